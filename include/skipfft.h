@@ -1,0 +1,280 @@
+/* skipfft: fast Fourier transforms on NVIDIA GPUs and on the CPU.
+ *
+ *     skipfft_desc desc = {.rank = 2, .shape = (int64_t[]){1080, 1920}};
+ *     skipfft_plan *plan;
+ *     skipfft_plan_create(&plan, &desc);
+ *     skipfft_execute(plan, SKIPFFT_FORWARD, in, out, NULL);
+ *     skipfft_plan_destroy(plan);
+ *
+ * Every function may be called from any thread. In every struct that the caller fills, zero means
+ * the default. Structs grow at their end; the functions that take one are macros that also pass
+ * its size, so a compiled caller keeps working. Other languages call the `_sized` functions.
+ *
+ * SPDX-License-Identifier: MIT
+ */
+#ifndef SKIPFFT_H
+#define SKIPFFT_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#define SKIPFFT_VERSION_MAJOR 0
+#define SKIPFFT_VERSION_MINOR 1
+#define SKIPFFT_VERSION_PATCH 0
+
+#define SKIPFFT_MAX_RANK 8
+
+#if defined(__GNUC__)
+#define SKIPFFT_API __attribute__((visibility("default")))
+#else
+#define SKIPFFT_API
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* ---- Errors and version ---- */
+
+typedef enum skipfft_status {
+    SKIPFFT_OK = 0,
+    SKIPFFT_INVALID_ARGUMENT = 1,  /* NULL, an unknown constant, a bad rank, axis or direction */
+    SKIPFFT_INVALID_SIZE = 2,      /* a length below 1, or sizes that overflow */
+    SKIPFFT_INVALID_LAYOUT = 3,    /* an output that overlaps itself */
+    SKIPFFT_INVALID_POINTER = 4,   /* data that is NULL, misaligned, misplaced or out of reach */
+    SKIPFFT_OUT_OF_MEMORY = 5,     /* on the host or on the device */
+    SKIPFFT_SCRATCH_TOO_SMALL = 6, /* the scratch of a call, or the limit in a descriptor */
+    SKIPFFT_NO_DEVICE = 7,         /* no driver, no such GPU, or a context that is gone */
+    SKIPFFT_DEVICE_ERROR = 8,      /* the driver or the simulator reported a fault */
+    SKIPFFT_UNSUPPORTED = 9        /* a valid request that this version cannot serve */
+} skipfft_status;
+
+/* The constant's name, such as "SKIPFFT_INVALID_SIZE". */
+SKIPFFT_API const char *skipfft_status_name(skipfft_status status);
+
+/* The cause of this thread's latest failure, valid until its next one; "" before the first. */
+SKIPFFT_API const char *skipfft_error_message(void);
+
+/* The version of the library that is running, as "MAJOR.MINOR.PATCH". */
+SKIPFFT_API const char *skipfft_version(void);
+
+/* ---- Devices and memory ---- */
+
+typedef int32_t skipfft_device;
+enum {
+    /* What SKIPFFT_DEVICE (cuda, cpu or sim) names; else the GPU if one is usable; else the CPU. */
+    SKIPFFT_DEVICE_AUTO = 0,
+    SKIPFFT_DEVICE_CPU = 1,
+    /* Runs the GPU's kernels on the host, slowly, and checks every access. Takes host pointers. */
+    SKIPFFT_DEVICE_SIM = 2,
+    /* The calling thread's current CUDA context; without one, the primary context of GPU 0. */
+    SKIPFFT_DEVICE_CUDA = 3
+};
+/* The primary context of the GPU with this index. */
+#define SKIPFFT_DEVICE_GPU(index) ((skipfft_device)(256 + (index)))
+
+typedef struct skipfft_device_info {
+    skipfft_device device; /* SKIPFFT_DEVICE_CPU, _SIM or _CUDA */
+    int32_t processors;    /* a GPU's multiprocessors; 0 on the host */
+    uint64_t memory_bytes; /* a GPU's memory; 0 on the host */
+    char name[128];
+    char arch[16]; /* such as "sm_90"; "" for the CPU */
+} skipfft_device_info;
+
+/* Says what `device` stands for now. For a GPU that is not usable it fails, and the message says
+ * why. To list the GPUs, count up from SKIPFFT_DEVICE_GPU(0) to the first failure. */
+#define skipfft_device_query(device, info)                                                         \
+    skipfft_device_query_sized(device, info, sizeof(skipfft_device_info))
+SKIPFFT_API skipfft_status skipfft_device_query_sized(skipfft_device device,
+                                                      skipfft_device_info *info, size_t info_size);
+
+/* Memory that `device` can reach, aligned to 256 bytes. Any other such memory serves as well. */
+SKIPFFT_API skipfft_status skipfft_alloc(skipfft_device device, size_t bytes, void **memory);
+SKIPFFT_API skipfft_status skipfft_free(skipfft_device device, void *memory);
+
+/* Copies between the host and `device` in any direction. It runs after the work queued on the
+ * default stream and returns when the copy is complete. */
+SKIPFFT_API skipfft_status skipfft_copy(skipfft_device device, void *to, const void *from,
+                                        size_t bytes);
+
+/* Queues the same copy on `stream`. */
+SKIPFFT_API skipfft_status skipfft_copy_async(skipfft_device device, void *to, const void *from,
+                                              size_t bytes, void *stream);
+
+/* Returns when the work queued on `stream` (NULL: the default stream) is complete. */
+SKIPFFT_API skipfft_status skipfft_wait(skipfft_device device, void *stream);
+
+/* Frees the kernels, tables and pooled scratch that no plan or graph uses. It may wait for queued
+ * work. The caches are bounded, so no program has to call it. */
+SKIPFFT_API void skipfft_release_caches(void);
+
+/* ---- Plans ---- */
+
+typedef enum skipfft_kind { SKIPFFT_C2C = 0, SKIPFFT_R2C = 1, SKIPFFT_C2R = 2 } skipfft_kind;
+
+/* The type of a real number, and of each half of a complex one. F16 and BF16 compute in F32. */
+typedef enum skipfft_precision {
+    SKIPFFT_F32 = 0,
+    SKIPFFT_F64 = 1,
+    SKIPFFT_F16 = 2,
+    SKIPFFT_BF16 = 3
+} skipfft_precision;
+
+/* The first three are NumPy's; n is the product of the transformed lengths. */
+typedef enum skipfft_norm {
+    SKIPFFT_NORM_BACKWARD = 0, /* the inverse is divided by n */
+    SKIPFFT_NORM_ORTHO = 1,    /* both directions are divided by sqrt(n) */
+    SKIPFFT_NORM_FORWARD = 2,  /* the forward transform is divided by n */
+    SKIPFFT_NORM_NONE = 3      /* neither is scaled, as in cuFFT and FFTW */
+} skipfft_norm;
+
+/* The sign of the exponent. R2C runs forward and C2R inverse; see SKIPFFT_REAL_SPECTRUM. */
+typedef enum skipfft_direction { SKIPFFT_FORWARD = -1, SKIPFFT_INVERSE = 1 } skipfft_direction;
+
+enum {
+    /* The output replaces the input: every call passes one pointer as both. */
+    SKIPFFT_IN_PLACE = 1 << 0,
+    /* C2R runs forward and R2C inverse, as NumPy's hfft and ihfft do. */
+    SKIPFFT_REAL_SPECTRUM = 1 << 1,
+    /* Choose the passes but compile and load nothing. Such a plan answers queries only. */
+    SKIPFFT_DESCRIBE_ONLY = 1 << 2
+};
+
+/* A problem. Planning copies what the pointers point to. */
+typedef struct skipfft_desc {
+    skipfft_kind kind;
+    skipfft_precision precision;
+    skipfft_norm norm;
+    skipfft_device device;
+    uint32_t flags;
+
+    /* The whole array, batch axes included. For R2C and C2R this is the real array; in the complex
+     * one the last of `axes` has n/2+1 elements. */
+    int32_t rank;
+    const int64_t *shape;
+
+    /* Steps between neighbours on each axis, counted in that side's own elements. They may be
+     * negative, and on the input zero or overlapping. NULL means packed in row-major order; in
+     * place, the real array's halved axis is then padded to 2(n/2+1). */
+    const int64_t *in_strides;
+    const int64_t *out_strides;
+
+    /* The axes to transform, each at most once; negative ones count from the end. With a count of
+     * zero, all axes in order. */
+    const int32_t *axes;
+    int64_t axis_count;
+
+    /* Multiplies the result, on top of the norm. Zero means 1. */
+    double scale;
+
+    /* The most scratch, in bytes, that the plan may need. Zero leaves it to the planner; 1 asks
+     * for a plan without any. */
+    size_t scratch_limit;
+
+    /* Plan for a typical card of this architecture ("sm_75", "sm_80", "sm_86", "sm_89", "sm_90",
+     * "sm_100" or "sm_120"). It goes with SKIPFFT_DEVICE_SIM, or with SKIPFFT_DESCRIBE_ONLY, which
+     * then needs no device. */
+    const char *arch;
+} skipfft_desc;
+
+/* A plan is immutable: any number of threads and streams may use it at once. */
+typedef struct skipfft_plan skipfft_plan;
+
+/* On failure *plan is NULL. Planning is allowed while a stream is being captured. */
+#define skipfft_plan_create(plan, ...)                                                             \
+    skipfft_plan_create_sized(plan, __VA_ARGS__, sizeof(skipfft_desc))
+SKIPFFT_API skipfft_status skipfft_plan_create_sized(skipfft_plan **plan, const skipfft_desc *desc,
+                                                     size_t desc_size);
+
+/* Never waits. Queued work and captured graphs that use the plan stay valid. NULL is ignored. */
+SKIPFFT_API void skipfft_plan_destroy(skipfft_plan *plan);
+
+/* The exact bytes of scratch that one call needs; often 0. */
+SKIPFFT_API size_t skipfft_plan_scratch_size(const skipfft_plan *plan);
+
+typedef struct skipfft_plan_info {
+    skipfft_device device; /* SKIPFFT_DEVICE_CPU, _SIM or _CUDA */
+    int32_t passes;        /* how often the data is read and written */
+    uint64_t input_bytes;  /* from the lowest element to the end of the highest */
+    uint64_t output_bytes;
+    uint64_t scratch_bytes;
+    uint64_t table_bytes; /* all the device memory that the plan holds; plans share tables */
+    double predicted_us;  /* the cost model's estimate for a GPU; no measurement */
+} skipfft_plan_info;
+
+#define skipfft_plan_query(plan, info)                                                             \
+    skipfft_plan_query_sized(plan, info, sizeof(skipfft_plan_info))
+SKIPFFT_API skipfft_status skipfft_plan_query_sized(const skipfft_plan *plan,
+                                                    skipfft_plan_info *info, size_t info_size);
+
+typedef enum skipfft_text {
+    SKIPFFT_TEXT_SUMMARY = 0, /* passes, radices, scratch and predicted cost */
+    SKIPFFT_TEXT_IR = 1,      /* the kernels in skipfft's intermediate form */
+    SKIPFFT_TEXT_PTX = 2      /* the kernels as one PTX module */
+} skipfft_text;
+
+/* The text is for people and may change between versions. Free it with skipfft_text_free. */
+SKIPFFT_API skipfft_status skipfft_plan_describe(const skipfft_plan *plan, skipfft_text what,
+                                                 char **text);
+SKIPFFT_API void skipfft_text_free(char *text);
+
+/* The smallest length of at least `length` with no prime factor above 7. It is 0 if `length` is
+ * below 1 or above 2^62. */
+SKIPFFT_API int64_t skipfft_next_fast_length(int64_t length);
+
+/* ---- Execution ---- */
+
+/* What may differ from call to call. */
+typedef struct skipfft_call {
+    /* A CUstream or cudaStream_t of the plan's context; NULL is the legacy default stream. The
+     * host devices ignore it and finish before they return. */
+    void *stream;
+    /* Memory on the plan's device, aligned to 16 bytes for F64 and else to 8, that only this call
+     * uses until it has run. Without it the library takes scratch in stream order. */
+    void *scratch;
+    size_t scratch_bytes;
+} skipfft_call;
+
+/* Queues the transform; `call` may be NULL. `in` and `out` point to the element with index zero
+ * on every axis, and each is aligned to its own element. They are equal if and only if the plan is
+ * in place; otherwise the two arrays must share no element. It never compiles or waits. */
+#define skipfft_execute(plan, direction, in, out, ...)                                             \
+    skipfft_execute_sized(plan, direction, in, out, __VA_ARGS__, sizeof(skipfft_call))
+SKIPFFT_API skipfft_status skipfft_execute_sized(const skipfft_plan *plan,
+                                                 skipfft_direction direction, const void *in,
+                                                 void *out, const skipfft_call *call,
+                                                 size_t call_size);
+
+/* ---- Timing ---- */
+
+/* After a warm-up, each sample queues enough calls to outlast the clock's grain, between two
+ * device events, and waits for them. Times are for one call. */
+typedef struct skipfft_timing {
+    int32_t samples;          /* in: how many to take; zero means 7 */
+    int32_t calls_per_sample; /* in: zero lets the library choose; out: what it used */
+    double median_us, min_us, max_us;
+} skipfft_timing;
+
+/* Times a plan. It runs it many times, so in place the data is transformed again and again. */
+#define skipfft_time(plan, direction, in, out, call, timing)                                       \
+    skipfft_time_sized(plan, direction, in, out, call, sizeof(skipfft_call), timing,               \
+                       sizeof(skipfft_timing))
+SKIPFFT_API skipfft_status skipfft_time_sized(const skipfft_plan *plan, skipfft_direction direction,
+                                              const void *in, void *out, const skipfft_call *call,
+                                              size_t call_size, skipfft_timing *timing,
+                                              size_t timing_size);
+
+/* Times, in the same way, any work that `queue` puts on `stream`. A status other than SKIPFFT_OK
+ * from `queue` ends the timing and is returned. */
+typedef skipfft_status (*skipfft_work)(void *user);
+#define skipfft_time_work(device, stream, queue, user, timing)                                     \
+    skipfft_time_work_sized(device, stream, queue, user, timing, sizeof(skipfft_timing))
+SKIPFFT_API skipfft_status skipfft_time_work_sized(skipfft_device device, void *stream,
+                                                   skipfft_work queue, void *user,
+                                                   skipfft_timing *timing, size_t timing_size);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

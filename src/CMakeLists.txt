@@ -1,0 +1,22 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+
+add_library(skipfft_objects OBJECT ${sources})
+target_include_directories(skipfft_objects PRIVATE . ../include)
+# Results must not depend on whether the compiler fuses a product with a sum.
+target_compile_options(skipfft_objects PRIVATE -ffp-contract=off)
+
+add_library(skipfft SHARED $<TARGET_OBJECTS:skipfft_objects>)
+add_library(skipfft_static STATIC $<TARGET_OBJECTS:skipfft_objects>)
+set_target_properties(skipfft PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+set_target_properties(skipfft_static PROPERTIES OUTPUT_NAME skipfft)
+# A captured graph may call back into the library after its last user has closed it.
+target_link_options(skipfft PRIVATE LINKER:-z,nodelete)
+
+foreach(library skipfft skipfft_static)
+  target_include_directories(${library} INTERFACE
+    $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+  target_link_libraries(${library} PRIVATE Threads::Threads m ${CMAKE_DL_LIBS})
+endforeach()
+
+install(TARGETS skipfft skipfft_static)
+install(FILES ../include/skipfft.h TYPE INCLUDE)
