@@ -1,0 +1,237 @@
+#include "problem.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "harness.h"
+
+static const char *const kind_names[] = {"c2c", "r2c", "c2r", NULL};
+static const char *const precision_names[] = {"f32", "f64", "f16", "bf16", NULL};
+static const char *const norm_names[] = {"backward", "ortho", "forward", "none", NULL};
+
+problem problem_from_desc(const skipfft_desc *desc, skipfft_direction direction) {
+    problem p = {.kind = desc->kind,
+                 .precision = desc->precision,
+                 .norm = desc->norm,
+                 .direction = direction,
+                 .device = desc->device,
+                 .flags = desc->flags,
+                 .rank = desc->rank,
+                 .axis_count = (int32_t)desc->axis_count,
+                 .has_in_strides = desc->in_strides != NULL,
+                 .has_out_strides = desc->out_strides != NULL,
+                 .scale = desc->scale,
+                 .scratch_limit = desc->scratch_limit};
+    for (int32_t i = 0; i < p.rank; i++) {
+        p.shape[i] = desc->shape[i];
+        p.axes[i] = i < p.axis_count ? desc->axes[i] : 0;
+        p.in_strides[i] = desc->in_strides ? desc->in_strides[i] : 0;
+        p.out_strides[i] = desc->out_strides ? desc->out_strides[i] : 0;
+    }
+    snprintf(p.arch, sizeof p.arch, "%s", desc->arch ? desc->arch : "");
+    return p;
+}
+
+skipfft_desc problem_desc(const problem *p) {
+    return (skipfft_desc){.kind = p->kind,
+                          .precision = p->precision,
+                          .norm = p->norm,
+                          .device = p->device,
+                          .flags = p->flags,
+                          .rank = p->rank,
+                          .shape = p->shape,
+                          .in_strides = p->has_in_strides ? p->in_strides : NULL,
+                          .out_strides = p->has_out_strides ? p->out_strides : NULL,
+                          .axes = p->axis_count ? p->axes : NULL,
+                          .axis_count = p->axis_count,
+                          .scale = p->scale,
+                          .scratch_limit = p->scratch_limit,
+                          .arch = p->arch[0] ? p->arch : NULL};
+}
+
+skipfft_direction problem_default_direction(const problem *p) {
+    const skipfft_kind inverse = (p->flags & SKIPFFT_REAL_SPECTRUM) ? SKIPFFT_R2C : SKIPFFT_C2R;
+    return p->kind == inverse ? SKIPFFT_INVERSE : SKIPFFT_FORWARD;
+}
+
+int32_t problem_axis_count(const problem *p) {
+    return p->axis_count ? p->axis_count : p->rank;
+}
+
+int32_t problem_axis(const problem *p, int32_t i) {
+    return p->axis_count ? (p->axes[i] + p->rank) % p->rank : i;
+}
+
+int32_t problem_last_axis(const problem *p) {
+    return problem_axis(p, problem_axis_count(p) - 1);
+}
+
+int64_t problem_length(const problem *p) {
+    int64_t length = 1;
+    for (int32_t i = 0; i < problem_axis_count(p); i++)
+        length *= p->shape[problem_axis(p, i)];
+    return length;
+}
+
+long double problem_factor(const problem *p) {
+    const long double scale = p->scale != 0 ? p->scale : 1, n = (long double)problem_length(p);
+    const skipfft_norm dividing =
+        p->direction == SKIPFFT_FORWARD ? SKIPFFT_NORM_FORWARD : SKIPFFT_NORM_BACKWARD;
+    if (p->norm == SKIPFFT_NORM_ORTHO)
+        return scale / sqrtl(n);
+    return p->norm == dividing ? scale / n : scale;
+}
+
+/* ---- Writing ---- */
+
+TEST_PRINTF(2, 3) static void append(problem_text *line, const char *format, ...) {
+    const size_t used = strlen(line->text);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(line->text + used, sizeof line->text - used, format, arguments);
+    va_end(arguments);
+}
+
+static void append_list(problem_text *line, const char *label, const char *separator,
+                        const int64_t *values, int32_t count) {
+    for (int32_t i = 0; i < count; i++)
+        append(line, "%s%" PRId64, i ? separator : label, values[i]);
+}
+
+problem_text problem_format(const problem *p) {
+    problem_text line = {""};
+    append(&line, "%s %s", kind_names[p->kind], precision_names[p->precision]);
+    append_list(&line, " ", "x", p->shape, p->rank);
+    for (int32_t i = 0; i < p->axis_count; i++)
+        append(&line, "%s%" PRId32, i ? "," : " axes=", p->axes[i]);
+    append_list(&line, " in=", ",", p->in_strides, p->has_in_strides ? p->rank : 0);
+    append_list(&line, " out=", ",", p->out_strides, p->has_out_strides ? p->rank : 0);
+    if (p->flags & SKIPFFT_IN_PLACE)
+        append(&line, " in_place");
+    if (p->flags & SKIPFFT_REAL_SPECTRUM)
+        append(&line, " real_spectrum");
+    if (p->direction != problem_default_direction(p))
+        append(&line, p->direction == SKIPFFT_FORWARD ? " forward" : " inverse");
+    if (p->norm != SKIPFFT_NORM_BACKWARD)
+        append(&line, " norm=%s", norm_names[p->norm]);
+    if (p->scale != 0)
+        append(&line, " scale=%.17g", p->scale);
+    if (p->scratch_limit)
+        append(&line, " scratch_limit=%zu", p->scratch_limit);
+    if (p->arch[0])
+        append(&line, " arch=%s", p->arch);
+    if (p->in_shift)
+        append(&line, " in_shift=%d", p->in_shift);
+    if (p->out_shift)
+        append(&line, " out_shift=%d", p->out_shift);
+    if (p->tight)
+        append(&line, " tight");
+    return line;
+}
+
+/* ---- Reading ---- */
+
+static _Noreturn void refuse(const char *word) {
+    fprintf(stderr, "cannot read '%s' in a problem; tests/support/problem.h has the form\n", word);
+    exit(EXIT_FAILURE);
+}
+
+static int parse_name(const char *word, const char *const *names) {
+    for (int i = 0; names[i]; i++)
+        if (strcmp(word, names[i]) == 0)
+            return i;
+    refuse(word);
+}
+
+static int32_t parse_list(const char *word, char separator, int64_t *values) {
+    const char *next = word;
+    for (int32_t count = 0; count < SKIPFFT_MAX_RANK; count++) {
+        char *end;
+        values[count] = strtoll(next, &end, 10);
+        if (end == next || (*end && *end != separator))
+            break;
+        if (!*end)
+            return count + 1;
+        next = end + 1;
+    }
+    refuse(word);
+}
+
+static bool parse_strides(const char *word, int32_t rank, int64_t *strides) {
+    if (parse_list(word, ',', strides) != rank)
+        refuse(word);
+    return true;
+}
+
+static void parse_setting(problem *p, const char *key, const char *value) {
+    if (strcmp(key, "axes") == 0) {
+        int64_t axes[SKIPFFT_MAX_RANK];
+        p->axis_count = parse_list(value, ',', axes);
+        for (int32_t i = 0; i < p->axis_count; i++)
+            p->axes[i] = (int32_t)axes[i];
+    } else if (strcmp(key, "in") == 0)
+        p->has_in_strides = parse_strides(value, p->rank, p->in_strides);
+    else if (strcmp(key, "out") == 0)
+        p->has_out_strides = parse_strides(value, p->rank, p->out_strides);
+    else if (strcmp(key, "norm") == 0)
+        p->norm = (skipfft_norm)parse_name(value, norm_names);
+    else if (strcmp(key, "scale") == 0)
+        p->scale = strtod(value, NULL);
+    else if (strcmp(key, "scratch_limit") == 0)
+        p->scratch_limit = strtoull(value, NULL, 10);
+    else if (strcmp(key, "arch") == 0)
+        snprintf(p->arch, sizeof p->arch, "%s", value);
+    else if (strcmp(key, "in_shift") == 0)
+        p->in_shift = (int)strtol(value, NULL, 10);
+    else if (strcmp(key, "out_shift") == 0)
+        p->out_shift = (int)strtol(value, NULL, 10);
+    else
+        refuse(key);
+}
+
+static void parse_option(problem *p, char *word) {
+    char *equals = strchr(word, '=');
+    if (equals) {
+        *equals = '\0';
+        parse_setting(p, word, equals + 1);
+    } else if (strcmp(word, "forward") == 0)
+        p->direction = SKIPFFT_FORWARD;
+    else if (strcmp(word, "inverse") == 0)
+        p->direction = SKIPFFT_INVERSE;
+    else if (strcmp(word, "in_place") == 0)
+        p->flags |= SKIPFFT_IN_PLACE;
+    else if (strcmp(word, "real_spectrum") == 0)
+        p->flags |= SKIPFFT_REAL_SPECTRUM;
+    else if (strcmp(word, "tight") == 0)
+        p->tight = true;
+    else
+        refuse(word);
+}
+
+/* Cuts the first word off `*rest`; it is empty at the end. */
+static char *next_word(char **rest) {
+    char *word = *rest + strspn(*rest, " ");
+    *rest = word + strcspn(word, " ");
+    if (**rest)
+        *(*rest)++ = '\0';
+    return word;
+}
+
+problem problem_parse(skipfft_device device, const char *text) {
+    problem_text line = {""};
+    append(&line, "%s", text);
+    char *rest = line.text;
+    problem p = {.device = device};
+    p.kind = (skipfft_kind)parse_name(next_word(&rest), kind_names);
+    p.precision = (skipfft_precision)parse_name(next_word(&rest), precision_names);
+    p.rank = parse_list(next_word(&rest), 'x', p.shape);
+    for (char *word = next_word(&rest); *word; word = next_word(&rest))
+        parse_option(&p, word);
+    if (!p.direction)
+        p.direction = problem_default_direction(&p);
+    return p;
+}

@@ -1,0 +1,65 @@
+/* A whole problem as a value, and as one line of text that reproduces it:
+ *
+ *     KIND PRECISION SHAPE [OPTION ...]       c2r f64 5x12x9 axes=2,0 in_place norm=ortho
+ *
+ * The options are forward, inverse, in_place, real_spectrum, tight, axes=A,B, in=S,T and out=S,T
+ * (strides), norm=backward|ortho|forward|none, scale=X, scratch_limit=N, arch=sm_NN, in_shift=N
+ * and out_shift=N. The direction defaults to the one that the kind allows, or else to forward.
+ */
+#ifndef TEST_PROBLEM_H
+#define TEST_PROBLEM_H
+
+#include <skipfft.h>
+#include <stdbool.h>
+
+typedef struct problem {
+    skipfft_kind kind;
+    skipfft_precision precision;
+    skipfft_norm norm;
+    skipfft_direction direction;
+    skipfft_device device;
+    uint32_t flags;
+    int32_t rank, axis_count;
+    int64_t shape[SKIPFFT_MAX_RANK];
+    int32_t axes[SKIPFFT_MAX_RANK];
+    bool has_in_strides, has_out_strides;
+    int64_t in_strides[SKIPFFT_MAX_RANK], out_strides[SKIPFFT_MAX_RANK];
+    double scale;
+    size_t scratch_limit;
+    char arch[16];
+    /* How many elements past a well aligned address each array starts. In place, in_shift counts
+     * complex elements and moves both. */
+    int in_shift, out_shift;
+    /* No guard zones, so that a memory checker sees an access just outside an array. */
+    bool tight;
+} problem;
+
+typedef struct problem_text {
+    char text[768];
+} problem_text;
+
+problem problem_from_desc(const skipfft_desc *desc, skipfft_direction direction);
+
+/* The result points into `p`. */
+skipfft_desc problem_desc(const problem *p);
+
+/* Ends the program if the text is malformed. The device is not part of the text. */
+problem problem_parse(skipfft_device device, const char *text);
+problem_text problem_format(const problem *p);
+
+skipfft_direction problem_default_direction(const problem *p);
+
+/* How many axes are transformed, and the i-th of them, counted from the front. */
+int32_t problem_axis_count(const problem *p);
+int32_t problem_axis(const problem *p, int32_t i);
+
+/* The axis that a real transform halves. */
+int32_t problem_last_axis(const problem *p);
+
+/* The product of the transformed lengths. */
+int64_t problem_length(const problem *p);
+
+/* What the norm and the scale together multiply the result by. */
+long double problem_factor(const problem *p);
+
+#endif
