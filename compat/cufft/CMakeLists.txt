@@ -1,0 +1,34 @@
+add_library(cufft_objects OBJECT
+  driver.c execution.c handle.c planning.c problem.c report.c settings.c transform.c unsupported.c
+  work_area.c)
+target_include_directories(cufft_objects PUBLIC include)
+target_compile_definitions(cufft_objects PUBLIC SKIPFFT_NO_CUDA_HEADERS)
+target_link_libraries(cufft_objects PUBLIC skipfft_static Threads::Threads ${CMAKE_DL_LIBS})
+
+# libcufft.so.12 serves CUDA 13 and libcufft.so.11 CUDA 12. They live in a folder of their own, so
+# that they never shadow NVIDIA's by accident.
+foreach(soname_version 12 11)
+  set(target cufft${soname_version})
+  set(exports ${CMAKE_CURRENT_BINARY_DIR}/${target}.map)
+  configure_file(exports.map.in ${exports} @ONLY)
+
+  add_library(${target} SHARED version.c)
+  target_compile_definitions(${target} PRIVATE SONAME_VERSION=${soname_version})
+  target_include_directories(${target} INTERFACE include)
+  target_link_libraries(${target} PRIVATE cufft_objects)
+  # -Bsymbolic keeps each library's calls to itself when both are preloaded. nodelete, because a
+  # captured graph may call back after the last dlclose.
+  target_link_options(${target} PRIVATE
+    LINKER:--version-script=${exports},-Bsymbolic,-z,nodelete)
+  set_target_properties(${target} PROPERTIES
+    OUTPUT_NAME cufft
+    LINK_DEPENDS ${exports}
+    LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/skipfft)
+  install(TARGETS ${target} DESTINATION ${CMAKE_INSTALL_LIBDIR}/skipfft)
+endforeach()
+
+# Only the newer one gets the libcufft.so link that -lcufft finds.
+set_target_properties(cufft12 PROPERTIES SOVERSION 12)
+set_target_properties(cufft11 PROPERTIES SUFFIX .so.11)
+
+install(FILES include/cufft.h include/cufftXt.h DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/skipfft)

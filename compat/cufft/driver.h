@@ -1,0 +1,58 @@
+/* The few calls of the CUDA driver that a plan's own work area needs. */
+#ifndef SKIPFFT_CUFFT_DRIVER_H
+#define SKIPFFT_CUFFT_DRIVER_H
+
+#include <stddef.h>
+
+enum {
+    DRIVER_OK = 0,
+    DRIVER_OUT_OF_MEMORY = 2,
+    DRIVER_NOT_SUPPORTED = 801,
+
+    DRIVER_STREAM_NON_BLOCKING = 1,
+    DRIVER_EVENT_WITHOUT_TIMING = 2,
+    DRIVER_CAPTURE_ACTIVE = 1,
+    DRIVER_CAPTURE_MODE_RELAXED = 2,
+    DRIVER_POINTER_BUFFER_ID = 7,
+    DRIVER_OBJECT_NO_DESTRUCTOR_SYNC = 1,
+    DRIVER_GRAPH_TAKES_OBJECT = 1
+};
+
+/* Device addresses and the driver's handles are all pointer-sized. */
+#define DRIVER_CALLS(X)                                                                            \
+    X(cuCtxGetCurrent, void **context)                                                             \
+    X(cuCtxGetId, void *context, unsigned long long *id)                                           \
+    X(cuCtxPushCurrent_v2, void *context)                                                          \
+    X(cuCtxPopCurrent_v2, void **context)                                                          \
+    X(cuDevicePrimaryCtxRetain, void **context, int device)                                        \
+    X(cuDevicePrimaryCtxRelease_v2, int device)                                                    \
+    X(cuThreadExchangeStreamCaptureMode, int *mode)                                                \
+    X(cuMemAlloc_v2, void **memory, size_t bytes)                                                  \
+    X(cuMemFree_v2, void *memory)                                                                  \
+    X(cuMemAllocAsync, void **memory, size_t bytes, void *stream)                                  \
+    X(cuMemFreeAsync, void *memory, void *stream)                                                  \
+    X(cuPointerGetAttribute, void *value, int attribute, void *memory)                             \
+    X(cuStreamCreate, void **stream, unsigned flags)                                               \
+    X(cuStreamDestroy_v2, void *stream)                                                            \
+    X(cuStreamSynchronize, void *stream)                                                           \
+    X(cuStreamWaitEvent, void *stream, void *event, unsigned flags)                                \
+    X(cuStreamGetCaptureInfo_v2, void *stream, int *status, void *id, void **graph, void *nodes,   \
+      size_t *node_count)                                                                          \
+    X(cuEventCreate, void **event, unsigned flags)                                                 \
+    X(cuEventDestroy_v2, void *event)                                                              \
+    X(cuEventRecord, void *event, void *stream)                                                    \
+    X(cuUserObjectCreate, void **object, void *user, void (*destroy)(void *), unsigned count,      \
+      unsigned flags)                                                                              \
+    X(cuUserObjectRelease, void *object, unsigned count)                                           \
+    X(cuGraphRetainUserObject, void *graph, void *object, unsigned count, unsigned flags)
+
+typedef struct driver {
+#define DECLARE_CALL(name, ...) int (*(name))(__VA_ARGS__);
+    DRIVER_CALLS(DECLARE_CALL)
+#undef DECLARE_CALL
+} driver;
+
+/* NULL if the driver is missing or older than CUDA 12. */
+const driver *driver_get(void);
+
+#endif

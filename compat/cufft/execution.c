@@ -1,0 +1,110 @@
+/* The entry points that run a plan. */
+#include "handle.h"
+#include "report.h"
+
+typedef struct execution {
+    const char *call;
+    signature expected; /* not valid for cufftXtExec, which fits every plan */
+    void *in, *out;
+    int direction;
+    const plan *state;
+} execution;
+
+static const skipfft_plan *native_plan(const execution *job) {
+    return job->in == job->out ? job->state->native.in_place : job->state->native.out_of_place;
+}
+
+static skipfft_direction native_direction(const execution *job) {
+    switch (job->state->fft.type.kind) {
+    case SKIPFFT_R2C: return SKIPFFT_FORWARD;
+    case SKIPFFT_C2R: return SKIPFFT_INVERSE;
+    default: return job->direction == CUFFT_FORWARD ? SKIPFFT_FORWARD : SKIPFFT_INVERSE;
+    }
+}
+
+static cufftResult check(const execution *job) {
+    signature type = job->state->fft.type;
+    if (job->expected.valid &&
+        (job->expected.kind != type.kind || job->expected.precision != type.precision))
+        return refuse_misfit(job->call, MISFIT_TYPE,
+                             "the plan was made for %s, not %s, so nothing was run",
+                             signature_name(type), signature_name(job->expected));
+    if (!job->in || !job->out)
+        return refuse_misfit(job->call, MISFIT_NULL_DATA,
+                             "the %s pointer is NULL, so nothing was run",
+                             job->in ? "output" : "input");
+    if (type.kind == SKIPFFT_C2C && job->direction != CUFFT_FORWARD &&
+        job->direction != CUFFT_INVERSE)
+        return refuse(job->call, CUFFT_INVALID_VALUE, "the direction is %d, not -1 or 1",
+                      job->direction);
+    if (!native_plan(job))
+        return refuse_misfit(job->call, MISFIT_PLACEMENT,
+                             "in place, each row must start at the same byte in the input and "
+                             "output layouts, so nothing was run");
+    return CUFFT_SUCCESS;
+}
+
+static cufftResult launch(void *scratch, void *argument) {
+    const execution *job = argument;
+    skipfft_call call = {.stream = job->state->stream,
+                         .scratch = scratch,
+                         .scratch_bytes = scratch ? job->state->native.work_size : 0};
+    skipfft_status status =
+        skipfft_execute(native_plan(job), native_direction(job), job->in, job->out, &call);
+    return translate_status(job->call, status, CUFFT_EXEC_FAILED);
+}
+
+static cufftResult launch_with_work_area(execution *job) {
+    const plan *state = job->state;
+    if (skipfft_plan_scratch_size(native_plan(job)) == 0)
+        return launch(NULL, job);
+    if (state->own_work_area)
+        return work_area_use(job->call, state->own_work_area, state->stream, launch, job);
+    if (state->user_work_area)
+        return launch(state->user_work_area, job);
+    return refuse(job->call, CUFFT_NO_WORKSPACE,
+                  "the plan needs %zu bytes from cufftSetWorkArea, and has none",
+                  state->native.work_size);
+}
+
+static cufftResult execute(const char *call, cufftHandle handle, signature expected, void *in,
+                           void *out, int direction) {
+    plan *state = handle_lock_planned(call, handle);
+    if (!state)
+        return CUFFT_INVALID_PLAN;
+    execution job = {call, expected, in, out, direction, state};
+    cufftResult result = check(&job);
+    if (result == CUFFT_SUCCESS)
+        result = launch_with_work_area(&job);
+    handle_unlock(state);
+    return result;
+}
+
+cufftResult cufftExecC2C(cufftHandle handle, cufftComplex *in, cufftComplex *out, int direction) {
+    return execute(__func__, handle, signature_of_type(CUFFT_C2C), in, out, direction);
+}
+
+cufftResult cufftExecR2C(cufftHandle handle, cufftReal *in, cufftComplex *out) {
+    return execute(__func__, handle, signature_of_type(CUFFT_R2C), in, out, CUFFT_FORWARD);
+}
+
+cufftResult cufftExecC2R(cufftHandle handle, cufftComplex *in, cufftReal *out) {
+    return execute(__func__, handle, signature_of_type(CUFFT_C2R), in, out, CUFFT_INVERSE);
+}
+
+cufftResult cufftExecZ2Z(cufftHandle handle, cufftDoubleComplex *in, cufftDoubleComplex *out,
+                         int direction) {
+    return execute(__func__, handle, signature_of_type(CUFFT_Z2Z), in, out, direction);
+}
+
+cufftResult cufftExecD2Z(cufftHandle handle, cufftDoubleReal *in, cufftDoubleComplex *out) {
+    return execute(__func__, handle, signature_of_type(CUFFT_D2Z), in, out, CUFFT_FORWARD);
+}
+
+cufftResult cufftExecZ2D(cufftHandle handle, cufftDoubleComplex *in, cufftDoubleReal *out) {
+    return execute(__func__, handle, signature_of_type(CUFFT_Z2D), in, out, CUFFT_INVERSE);
+}
+
+cufftResult cufftXtExec(cufftHandle handle, void *in, void *out, int direction) {
+    return execute(__func__, handle, (signature){.valid = false}, in, out, direction);
+}

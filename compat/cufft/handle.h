@@ -1,0 +1,37 @@
+/* What a cufftHandle stands for, and the table that finds it from any thread. */
+#ifndef SKIPFFT_CUFFT_HANDLE_H
+#define SKIPFFT_CUFFT_HANDLE_H
+
+#include "transform.h"
+#include "work_area.h"
+
+typedef struct plan {
+    /* Empty until the handle is planned. */
+    problem fft;
+    transform native;
+
+    bool allocates_work_area;
+    work_area *own_work_area;
+    void *user_work_area;
+
+    void *stream;
+    bool without_work_area;
+    bool patient_jit;
+} plan;
+
+static inline bool is_planned(const plan *state) {
+    return state->native.out_of_place != NULL;
+}
+
+cufftResult handle_create(const char *call, cufftHandle *handle);
+cufftResult handle_destroy(const char *call, cufftHandle handle);
+
+/* Gives the caller sole use of the plan until handle_unlock. For an unknown handle it reports
+ * CUFFT_INVALID_PLAN and returns NULL. */
+plan *handle_lock(const char *call, cufftHandle handle);
+void handle_unlock(plan *state);
+
+/* The same, but a handle that is not yet planned is refused too. */
+plan *handle_lock_planned(const char *call, cufftHandle handle);
+
+#endif

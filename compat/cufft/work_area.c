@@ -1,0 +1,226 @@
+#include "work_area.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stdlib.h>
+
+#include "driver.h"
+#include "report.h"
+
+struct work_area {
+    skipfft_device device;
+    void *memory;
+    atomic_int users; /* the plan, and each captured execution */
+    work_area *next_unused;
+
+    /* The rest is for a GPU. Addresses recur after a context's end; the two ids do not. */
+    const driver *cuda;
+    void *context;
+    unsigned long long context_id, memory_id;
+    void *stream; /* only allocates and frees, so that the program's streams are not held up */
+    void *last_use;
+};
+
+/* A graph drops its share on a thread that must not call the driver, so freeing comes later. */
+static work_area *unused;
+static pthread_mutex_t unused_lock = PTHREAD_MUTEX_INITIALIZER;
+
+static void drop(void *shared) {
+    work_area *area = shared;
+    if (atomic_fetch_sub(&area->users, 1) > 1)
+        return;
+    pthread_mutex_lock(&unused_lock);
+    area->next_unused = unused;
+    unused = area;
+    pthread_mutex_unlock(&unused_lock);
+}
+
+/* Makes the area's context current, unless it has been destroyed or reset. */
+static bool enter_context(const work_area *area) {
+    unsigned long long id = 0;
+    return area->context && area->cuda->cuCtxGetId(area->context, &id) == DRIVER_OK &&
+           id == area->context_id && area->cuda->cuCtxPushCurrent_v2(area->context) == DRIVER_OK;
+}
+
+static void leave_context(const work_area *area) {
+    void *popped;
+    area->cuda->cuCtxPopCurrent_v2(&popped);
+}
+
+/* In the stricter modes, allocating or freeing would break a capture in progress. */
+static int exchange_capture_mode(const driver *cuda, int mode) {
+    cuda->cuThreadExchangeStreamCaptureMode(&mode);
+    return mode;
+}
+
+static unsigned long long memory_id(const work_area *area) {
+    unsigned long long id = 0;
+    area->cuda->cuPointerGetAttribute(&id, DRIVER_POINTER_BUFFER_ID, area->memory);
+    return id;
+}
+
+static void free_in_context(const work_area *area) {
+    const driver *cuda = area->cuda;
+    if (area->memory) {
+        bool queued = cuda->cuStreamWaitEvent(area->stream, area->last_use, 0) == DRIVER_OK &&
+                      cuda->cuMemFreeAsync(area->memory, area->stream) == DRIVER_OK;
+        if (!queued)
+            cuda->cuMemFree_v2(area->memory);
+    }
+    if (area->last_use)
+        cuda->cuEventDestroy_v2(area->last_use);
+    if (area->stream)
+        cuda->cuStreamDestroy_v2(area->stream);
+}
+
+static void free_on_gpu(const work_area *area) {
+    int mode = exchange_capture_mode(area->cuda, DRIVER_CAPTURE_MODE_RELAXED);
+    if (enter_context(area)) {
+        free_in_context(area);
+        leave_context(area);
+    } else if (area->memory_id && memory_id(area) == area->memory_id) {
+        /* Stream-ordered memory belongs to the device and survives its context. */
+        area->cuda->cuMemFree_v2(area->memory);
+    }
+    exchange_capture_mode(area->cuda, mode);
+}
+
+void work_area_collect(void) {
+    pthread_mutex_lock(&unused_lock);
+    work_area *area = unused;
+    unused = NULL;
+    pthread_mutex_unlock(&unused_lock);
+
+    while (area) {
+        work_area *next = area->next_unused;
+        if (area->cuda)
+            free_on_gpu(area);
+        else if (area->memory)
+            skipfft_free(area->device, area->memory);
+        free(area);
+        area = next;
+    }
+}
+
+void work_area_release(work_area *area) {
+    if (!area)
+        return;
+    drop(area);
+    work_area_collect();
+}
+
+static int find_context(work_area *area) {
+    const driver *cuda = area->cuda;
+    int error = cuda->cuCtxGetCurrent(&area->context);
+    if (!error && !area->context) {
+        /* The native plan has made the same choice, and keeps that context alive. */
+        error = cuda->cuDevicePrimaryCtxRetain(&area->context, 0);
+        if (!error)
+            error = cuda->cuDevicePrimaryCtxRelease_v2(0);
+    }
+    return error ? error : cuda->cuCtxGetId(area->context, &area->context_id);
+}
+
+/* Stream-ordered memory, because freeing the ordinary kind waits for the whole device. */
+static int allocate_in_context(work_area *area, size_t bytes) {
+    const driver *cuda = area->cuda;
+    int error = cuda->cuStreamCreate(&area->stream, DRIVER_STREAM_NON_BLOCKING);
+    if (!error)
+        error = cuda->cuEventCreate(&area->last_use, DRIVER_EVENT_WITHOUT_TIMING);
+    if (error)
+        return error;
+
+    void *memory = NULL;
+    error = cuda->cuMemAllocAsync(&memory, bytes, area->stream);
+    if (error == DRIVER_NOT_SUPPORTED)
+        error = cuda->cuMemAlloc_v2(&memory, bytes);
+    if (error)
+        return error;
+    area->memory = memory;
+    area->memory_id = memory_id(area);
+    return cuda->cuStreamSynchronize(area->stream);
+}
+
+static cufftResult allocate_on_gpu(const char *call, work_area *area, size_t bytes) {
+    area->cuda = driver_get();
+    if (!area->cuda)
+        return refuse(call, CUFFT_INTERNAL_ERROR, "the CUDA driver is older than 12.0");
+    if (find_context(area) != DRIVER_OK || !enter_context(area))
+        return refuse(call, CUFFT_INTERNAL_ERROR, "no CUDA context is usable");
+
+    int mode = exchange_capture_mode(area->cuda, DRIVER_CAPTURE_MODE_RELAXED);
+    int error = allocate_in_context(area, bytes);
+    exchange_capture_mode(area->cuda, mode);
+    leave_context(area);
+    if (!error)
+        return CUFFT_SUCCESS;
+    return refuse(call, error == DRIVER_OUT_OF_MEMORY ? CUFFT_ALLOC_FAILED : CUFFT_INTERNAL_ERROR,
+                  "cannot allocate a work area of %zu bytes (CUDA error %d)", bytes, error);
+}
+
+cufftResult work_area_create(const char *call, skipfft_device device, size_t bytes,
+                             work_area **area) {
+    work_area_collect();
+    work_area *made = calloc(1, sizeof *made);
+    if (!made)
+        return refuse(call, CUFFT_ALLOC_FAILED, "no host memory for a work area");
+    made->device = device;
+    atomic_init(&made->users, 1);
+
+    cufftResult result = device == SKIPFFT_DEVICE_CUDA
+                             ? allocate_on_gpu(call, made, bytes)
+                             : translate_status(call, skipfft_alloc(device, bytes, &made->memory),
+                                                CUFFT_INTERNAL_ERROR);
+    if (result == CUFFT_SUCCESS)
+        *area = made;
+    else
+        work_area_release(made);
+    return result;
+}
+
+static int share_with_graph(work_area *area, void *graph) {
+    void *share;
+    int error =
+        area->cuda->cuUserObjectCreate(&share, area, drop, 1, DRIVER_OBJECT_NO_DESTRUCTOR_SYNC);
+    if (error)
+        return error;
+    atomic_fetch_add(&area->users, 1);
+    error = area->cuda->cuGraphRetainUserObject(graph, share, 1, DRIVER_GRAPH_TAKES_OBJECT);
+    if (error)
+        area->cuda->cuUserObjectRelease(share, 1);
+    return error;
+}
+
+/* Chaining the uses makes one event cover them all. It also protects programs that run a plan on
+ * several streams at once because cuFFT needed no work area for it. */
+static cufftResult use_in_context(const char *call, work_area *area, void *stream,
+                                  work_area_user user, void *argument) {
+    const driver *cuda = area->cuda;
+    int capture = 0;
+    void *graph = NULL;
+    int error = cuda->cuStreamGetCaptureInfo_v2(stream, &capture, NULL, &graph, NULL, NULL);
+    bool captured = capture == DRIVER_CAPTURE_ACTIVE;
+    if (!error)
+        error = captured ? share_with_graph(area, graph)
+                         : cuda->cuStreamWaitEvent(stream, area->last_use, 0);
+    if (!error) {
+        /* Even a failed execution may have queued some of its passes. */
+        cufftResult result = user(area->memory, argument);
+        error = captured ? DRIVER_OK : cuda->cuEventRecord(area->last_use, stream);
+        if (!error)
+            return result;
+    }
+    return refuse(call, CUFFT_EXEC_FAILED, "cannot use the stream (CUDA error %d)", error);
+}
+
+cufftResult work_area_use(const char *call, work_area *area, void *stream, work_area_user user,
+                          void *argument) {
+    if (!area->cuda)
+        return user(area->memory, argument);
+    if (!enter_context(area))
+        return refuse(call, CUFFT_EXEC_FAILED, "the plan's CUDA context is destroyed or reset");
+    cufftResult result = use_in_context(call, area, stream, user, argument);
+    leave_context(area);
+    return result;
+}
