@@ -47,9 +47,11 @@ double relative_error(const problem *p, const void *in, const void *out) {
     ref_complex *expected = new_expected(p, in);
     const long double factor = problem_factor(p);
     const layout side = layout_of_output(p);
-    double error = 0, norm = 0;
+    double error = 0, norm = 0, complex_norm = 0;
     for (cursor at = {0}; !at.done; layout_advance(&side, &at)) {
         const ref_complex *element = &expected[packed_index(p, &at)];
+        complex_norm +=
+            (double)(factor * factor * (element->re * element->re + element->im * element->im));
         for (int64_t part = 0; part < side.parts; part++) {
             const double got = real_load(p->precision, out, side.parts * at.offset + part);
             const long double want = factor * (part ? element->im : element->re);
@@ -58,7 +60,9 @@ double relative_error(const problem *p, const void *in, const void *out) {
         }
     }
     free(expected);
-    return error == 0 ? 0 : sqrt(error / norm);
+    /* A C2R keeps about half of the complex result's energy. Of a handful of numbers it may keep
+     * almost none, by chance, while the rounding errors stay. */
+    return error == 0 ? 0 : sqrt(error / fmax(norm, complex_norm / 4));
 }
 
 /* Storage in 16 bits adds one independent rounding for each pass. */

@@ -36,6 +36,12 @@ bool test_on_gpu(void) {
     return chosen == SKIPFFT_DEVICE_CUDA;
 }
 
+int64_t test_by_device(int64_t on_cpu, int64_t on_sim, int64_t on_gpu) {
+    if (test_on_gpu())
+        return on_gpu;
+    return chosen == SKIPFFT_DEVICE_SIM ? on_sim : on_cpu;
+}
+
 bool test_check_status(const char *file, int line, const char *call, skipfft_status status,
                        skipfft_status expected) {
     const char *message = status == SKIPFFT_OK ? "no failure" : skipfft_error_message();

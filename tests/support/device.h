@@ -13,6 +13,9 @@ void test_begin_on_device(int argc, char **argv);
 skipfft_device test_device(void);
 bool test_on_gpu(void);
 
+/* Sizes a test to what its device gets through in a few seconds. */
+int64_t test_by_device(int64_t on_cpu, int64_t on_sim, int64_t on_gpu);
+
 /* "cpu", "sim", "cuda" or "auto" */
 const char *test_device_name(skipfft_device device);
 

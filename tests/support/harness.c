@@ -37,6 +37,11 @@ static atomic_size_t next_case;
 static atomic_bool failed_outside_a_case;
 static _Thread_local test_case *running;
 
+/* Tests ask for impossible amounts of memory, and the CUDA driver maps the shadow gap. */
+__attribute__((visibility("default"))) const char *__asan_default_options(void) {
+    return "allocator_may_return_null=1:protect_shadow_gap=0";
+}
+
 static _Noreturn void give_up(const char *cause) {
     fprintf(stderr, "%s\n", cause);
     exit(EXIT_BROKEN);

@@ -58,6 +58,14 @@ skipfft_direction problem_default_direction(const problem *p) {
     return p->kind == inverse ? SKIPFFT_INVERSE : SKIPFFT_FORWARD;
 }
 
+problem problem_inverse(const problem *p) {
+    problem inverse = *p;
+    inverse.direction = p->direction == SKIPFFT_FORWARD ? SKIPFFT_INVERSE : SKIPFFT_FORWARD;
+    if (p->kind != SKIPFFT_C2C)
+        inverse.kind = p->kind == SKIPFFT_R2C ? SKIPFFT_C2R : SKIPFFT_R2C;
+    return inverse;
+}
+
 int32_t problem_axis_count(const problem *p) {
     return p->axis_count ? p->axis_count : p->rank;
 }

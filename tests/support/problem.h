@@ -49,6 +49,9 @@ problem_text problem_format(const problem *p);
 
 skipfft_direction problem_default_direction(const problem *p);
 
+/* The problem that undoes `p`, if that is packed and has no scale and a norm other than NONE. */
+problem problem_inverse(const problem *p);
+
 /* How many axes are transformed, and the i-th of them, counted from the front. */
 int32_t problem_axis_count(const problem *p);
 int32_t problem_axis(const problem *p, int32_t i);
