@@ -1,4 +1,4 @@
-add_library(skipfft_test_api STATIC draw.c kernel_sample.c)
+add_library(skipfft_test_api STATIC draw.c driver.c kernel_sample.c scenario.c sparse.c)
 target_link_libraries(skipfft_test_api PUBLIC skipfft_test_support ${CMAKE_DL_LIBS})
 
 # Builds test_NAME.c, and runs it on each of the devices as the test api.NAME.DEVICE.
@@ -18,7 +18,25 @@ function(add_api_test name)
   endforeach()
 endfunction()
 
-foreach(name lengths layouts options kernels)
+# run.sh names the same programs.
+foreach(name lengths layouts options kernels promises reports errors queries huge)
   add_api_test(${name} DEVICES cpu sim cuda)
 endforeach()
 add_api_test(architectures DEVICES sim)
+add_api_test(streams DEVICES cuda)
+add_api_test(memory DEVICES cuda)
+
+add_api_test(allocation DEVICES cpu sim cuda LIBRARY skipfft_static)
+foreach(function malloc calloc realloc aligned_alloc free)
+  target_link_options(test_allocation PRIVATE LINKER:--wrap=${function})
+endforeach()
+
+add_api_test(environment)
+skipfft_add_test(api.environment test_environment)
+
+add_library(outdated_driver MODULE outdated_driver.c)
+set_target_properties(outdated_driver PROPERTIES
+  OUTPUT_NAME cuda SUFFIX .so.1 LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+skipfft_add_test(api.environment.outdated_driver test_environment without_a_gpu)
+set_tests_properties(api.environment.outdated_driver PROPERTIES
+  ENVIRONMENT LD_LIBRARY_PATH=${CMAKE_CURRENT_BINARY_DIR})
