@@ -1,0 +1,31 @@
+file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+
+# The standard suite is part of the program, so that `skipfft bench` needs no file.
+set(suite_file ${PROJECT_SOURCE_DIR}/bench/suite.tsv)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${suite_file})
+file(READ ${suite_file} suite_text)
+string(REPLACE "\n" "\\n" suite_text "${suite_text}")
+configure_file(bench/standard_suite.c.in standard_suite.c @ONLY)
+
+# Compiled twice: in double to check f32 and below, in long double to check f64.
+set(wide_sources bench/reference_fft.c bench/sketch.c)
+add_library(skipfft_cli_long_double OBJECT ${wide_sources})
+target_compile_definitions(skipfft_cli_long_double PRIVATE WIDE_IS_LONG_DOUBLE)
+target_include_directories(skipfft_cli_long_double PRIVATE . ../include)
+
+# All but main, so that the tests can link a copy with planted faults.
+add_library(skipfft_cli_parts STATIC
+  arguments.c exec.c info.c message.c npy.c npy_header.c os_posix.c plan.c problem.c scalar.c
+  transform.c
+  bench/command.c bench/cufft.c bench/draw.c bench/input.c bench/measure.c bench/parallel.c
+  bench/results.c bench/suite.c ${CMAKE_CURRENT_BINARY_DIR}/standard_suite.c
+  ${wide_sources} $<TARGET_OBJECTS:skipfft_cli_long_double>)
+set_target_properties(skipfft_cli_parts PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+target_compile_definitions(skipfft_cli_parts PRIVATE INSTALLED_LIBRARY_FOLDER="${bin_to_lib}")
+target_include_directories(skipfft_cli_parts PRIVATE .)
+target_link_libraries(skipfft_cli_parts PUBLIC skipfft PRIVATE Threads::Threads m ${CMAKE_DL_LIBS})
+
+add_executable(skipfft_cli main.c)
+target_link_libraries(skipfft_cli PRIVATE skipfft_cli_parts)
+set_target_properties(skipfft_cli PROPERTIES OUTPUT_NAME skipfft INSTALL_RPATH "$ORIGIN/${bin_to_lib}")
+install(TARGETS skipfft_cli)

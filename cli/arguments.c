@@ -1,0 +1,108 @@
+#include "arguments.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "message.h"
+
+static const option *find_option(const option *options, const char *name, size_t length) {
+    for (; options->name; options++)
+        if (strlen(options->name) == length && strncmp(options->name, name, length) == 0)
+            return options;
+    return NULL;
+}
+
+bool parse_arguments(int argc, char **argv, const option *options, operands *found) {
+    *found = (operands){0};
+    bool options_ended = false;
+    for (int i = 1; i < argc; i++) {
+        const char *argument = argv[i];
+        if (options_ended || strncmp(argument, "--", 2) != 0) {
+            if (found->count == COUNT_OF(found->text))
+                return fail("%s: unexpected argument '%s'", argv[0], argument);
+            found->text[found->count++] = argument;
+            continue;
+        }
+        options_ended = argument[2] == '\0';
+        if (options_ended)
+            continue;
+        size_t length = strcspn(argument, "=");
+        const option *known = find_option(options, argument, length);
+        if (!known)
+            return fail("%s has no option %.*s; see skipfft %s --help", argv[0], (int)length,
+                        argument, argv[0]);
+        if (known->flag && argument[length])
+            return fail("%s takes no value", known->name);
+        if (known->flag)
+            *known->flag = true;
+        else if (argument[length])
+            *known->value = argument + length + 1;
+        else if (++i < argc)
+            *known->value = argv[i];
+        else
+            return fail("%s needs a value", known->name);
+    }
+    return true;
+}
+
+/* Returns the first character after the integer, or NULL if there is none that fits. */
+static const char *scan_integer(const char *text, int64_t *value) {
+    if (!isdigit((unsigned char)text[text[0] == '-']))
+        return NULL;
+    char *end;
+    errno = 0;
+    *value = strtoll(text, &end, 10);
+    return errno ? NULL : end;
+}
+
+bool parse_integer(const char *what, const char *text, int64_t least, int64_t most,
+                   int64_t *value) {
+    const char *end = scan_integer(text, value);
+    if (!end || *end || *value < least || *value > most)
+        return fail("%s must be an integer from %" PRId64 " to %" PRId64 ", not '%s'", what, least,
+                    most, text);
+    return true;
+}
+
+bool parse_integer_list(const char *what, const char *text, integer_list *list) {
+    list->count = 0;
+    for (const char *next = text;; next++) {
+        if (list->count == SKIPFFT_MAX_RANK)
+            return fail("%s '%s' has more than %d entries", what, text, SKIPFFT_MAX_RANK);
+        next = scan_integer(next, &list->values[list->count++]);
+        if (!next || (*next && *next != ',' && *next != 'x'))
+            return fail("%s '%s' is not a list of 64-bit integers", what, text);
+        if (!*next)
+            return true;
+    }
+}
+
+bool parse_axes(const char *text, int rank, integer_list *axes) {
+    if (!parse_integer_list("--axes", text, axes))
+        return false;
+    for (int i = 0; i < axes->count; i++) {
+        int64_t *axis = &axes->values[i];
+        if (*axis < -rank || *axis >= rank)
+            return fail("axis %" PRId64 " is out of range for an array of rank %d", *axis, rank);
+        if (*axis < 0)
+            *axis += rank;
+        for (int earlier = 0; earlier < i; earlier++)
+            if (axes->values[earlier] == *axis)
+                return fail("axis %" PRId64 " is named twice", *axis);
+    }
+    return true;
+}
+
+bool parse_device(const char *text, skipfft_device *device) {
+    static const char *const names[] = {[SKIPFFT_DEVICE_AUTO] = "auto",
+                                        [SKIPFFT_DEVICE_CPU] = "cpu",
+                                        [SKIPFFT_DEVICE_SIM] = "sim",
+                                        [SKIPFFT_DEVICE_CUDA] = "cuda"};
+    for (*device = 0; *device < COUNT_OF(names); ++*device)
+        if (strcmp(text ? text : "auto", names[*device]) == 0)
+            return true;
+    return fail("unknown device '%s'; choose auto, cuda, cpu or sim", text);
+}

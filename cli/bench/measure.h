@@ -1,0 +1,50 @@
+/* Timing and checking one case. */
+#ifndef CLI_BENCH_MEASURE_H
+#define CLI_BENCH_MEASURE_H
+
+#include "cufft.h"
+
+enum { NOTE_BYTES = 640 };
+
+/* One library on one case. */
+typedef struct outcome {
+    enum { LEFT_OUT, FAILED, WRONG, RIGHT } verdict;
+    double us, error;      /* if it is WRONG or RIGHT */
+    char note[NOTE_BYTES]; /* why it is not RIGHT, if there is anything to say */
+} outcome;
+
+typedef struct measurement {
+    skipfft_plan_info plan;
+    double copy_us;
+    outcome skipfft, cufft;
+} measurement;
+
+typedef struct buffer {
+    void *memory;
+    size_t bytes;
+} buffer;
+
+/* The settings, and memory that passes from case to case because getting it anew takes longer than
+ * the measurements do. Start with the buffers zero. */
+typedef struct workbench {
+    skipfft_device device;
+    int samples;
+    buffer host_input, host_output;
+    buffer input; /* a copy of host_input that no transform may write */
+    buffer skipfft_output, cufft_input, cufft_output, scratch;
+    /* How much of the input is still what input_fill made of it. */
+    size_t filled_bytes;
+    skipfft_precision filled_precision;
+} workbench;
+
+void workbench_free(workbench *bench);
+
+/* These two may run on any thread. A plan that cannot be made is noted in the outcome. */
+skipfft_plan *plan_skipfft(const workbench *bench, const problem *p, outcome *result);
+cufft_plan plan_cufft(const problem *p, outcome *result);
+
+/* Measures those of the two plans that exist. */
+void measure(workbench *bench, const problem *p, const skipfft_plan *ours, const cufft_plan *theirs,
+             measurement *result);
+
+#endif

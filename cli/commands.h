@@ -1,0 +1,13 @@
+/* The subcommands. Each takes its name and the arguments after it, and returns an exit code. */
+#ifndef CLI_COMMANDS_H
+#define CLI_COMMANDS_H
+
+enum { EXIT_USAGE = 2 };
+
+int transform_command(int argc, char **argv);
+int plan_command(int argc, char **argv);
+int info_command(int argc, char **argv);
+int bench_command(int argc, char **argv);
+int exec_command(int argc, char **argv);
+
+#endif

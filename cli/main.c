@@ -1,0 +1,129 @@
+/* The skipfft command: chooses a subcommand, and holds the help. */
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "arguments.h"
+#include "commands.h"
+#include "message.h"
+
+static const char overview[] =
+    "usage: skipfft COMMAND [ARGUMENT ...]\n"
+    "\n"
+    "  fft, ifft, rfft, irfft IN.npy OUT.npy   transform a NumPy file\n"
+    "  plan TYPE SHAPE                         show how a transform would be computed\n"
+    "  bench [TYPE SHAPE | SUITE.tsv]          time and check skipfft beside cuFFT\n"
+    "  exec -- PROGRAM [ARGUMENT ...]          run a program on skipfft in place of cuFFT\n"
+    "  info                                    list the devices\n"
+    "\n"
+    "skipfft COMMAND --help lists a command's options; skipfft --version prints the version.\n";
+
+static const char transform_help[] =
+    "usage: skipfft fft|ifft|rfft|irfft IN.npy OUT.npy [OPTION ...]\n"
+    "\n"
+    "Computes what NumPy's fftn, ifftn, rfftn or irfftn would.\n"
+    "\n"
+    "  --axes A,B     the axes to transform (default: all)\n"
+    "  --shape N,M    cut or zero-pad these axes first; for irfft, the output's lengths\n"
+    "  --norm NAME    backward (default), ortho, forward or none\n"
+    "  --device NAME  auto (default), cuda, cpu or sim\n";
+
+#define PROBLEM_HELP                                                                               \
+    "TYPE is c2c, r2c or c2r in f32; z2z, d2z or z2d in f64; or c2c-f16, r2c-bf16 and so on.\n"    \
+    "SHAPE is row-major, such as 1080x1920.\n"                                                     \
+    "\n"                                                                                           \
+    "  --batch N       transform N such arrays\n"                                                  \
+    "  --axes A,B      the axes of SHAPE to transform (default: all)\n"                            \
+    "  --in-place      the output replaces the input\n"                                            \
+    "  --device NAME   auto, cuda, cpu or sim\n"
+
+static const char plan_help[] =
+    "usage: skipfft plan TYPE SHAPE [OPTION ...]\n"
+    "\n"
+    "Shows the passes, radices, scratch and predicted cost. It needs no GPU.\n" PROBLEM_HELP
+    "  --arch sm_NN    plan for a typical card of this architecture\n"
+    "  --ptx, --ir     print the kernels as PTX, or in the intermediate form\n";
+
+static const char bench_help[] =
+    "usage: skipfft bench [TYPE SHAPE | SUITE.tsv] [OPTION ...]\n"
+    "\n"
+    "Times a copy, skipfft and NVIDIA's cuFFT, and checks every result. Without a shape or a\n"
+    "file it runs the standard suite.\n" PROBLEM_HELP
+    "  --class A,B     only these classes of the suite\n"
+    "  --only A,B      only these cases, each a TYPE, a SHAPE or TYPE:SHAPE\n"
+    "  --random N      draw N shapes that resemble the suite's but are not in it\n"
+    "  --seed S        for --random (default: 1)\n"
+    "  --samples N     timings to take the median of (default: 7)\n"
+    "  --tsv FILE      also write each row to FILE as it is measured\n"
+    "  --cufft PATH    the full path of NVIDIA's libcufft\n"
+    "  --no-cufft      leave cuFFT out\n"
+    "  --list          print the cases as a suite file, and run nothing\n";
+
+static const char exec_help[] =
+    "usage: skipfft exec -- PROGRAM [ARGUMENT ...]\n"
+    "\n"
+    "Runs PROGRAM with skipfft's libcufft.so.12 and libcufft.so.11 preloaded.\n"
+    "SKIPFFT_LOG=1 prints each plan, which proves that skipfft answered.\n";
+
+static const char info_help[] = "usage: skipfft info\n"
+                                "\n"
+                                "Lists the devices, and says why a GPU is not usable.\n";
+
+static const struct {
+    const char *name;
+    int (*run)(int argc, char **argv);
+    const char *help;
+} commands[] = {
+    {"fft", transform_command, transform_help},  {"ifft", transform_command, transform_help},
+    {"rfft", transform_command, transform_help}, {"irfft", transform_command, transform_help},
+    {"plan", plan_command, plan_help},           {"bench", bench_command, bench_help},
+    {"exec", exec_command, exec_help},           {"info", info_command, info_help},
+};
+
+static bool is_help(const char *argument) {
+    return strcmp(argument, "--help") == 0 || strcmp(argument, "-h") == 0;
+}
+
+static bool asks_for_help(int argc, char **argv) {
+    /* Whatever follows the name of exec's program belongs to that program. */
+    int end = strcmp(argv[0], "exec") == 0 && argc > 2 ? 2 : argc;
+    for (int i = 1; i < end && strcmp(argv[i], "--") != 0; i++)
+        if (is_help(argv[i]))
+            return true;
+    return false;
+}
+
+static int run(int argc, char **argv) {
+    if (is_help(argv[0]) || strcmp(argv[0], "help") == 0) {
+        fputs(overview, stdout);
+        return EXIT_SUCCESS;
+    }
+    if (strcmp(argv[0], "--version") == 0) {
+        printf("skipfft %s\n", skipfft_version());
+        return EXIT_SUCCESS;
+    }
+    for (int i = 0; i < COUNT_OF(commands); i++) {
+        if (strcmp(argv[0], commands[i].name) != 0)
+            continue;
+        if (!asks_for_help(argc, argv))
+            return commands[i].run(argc, argv);
+        fputs(commands[i].help, stdout);
+        return EXIT_SUCCESS;
+    }
+    say("unknown command '%s'; see skipfft --help", argv[0]);
+    return EXIT_USAGE;
+}
+
+int main(int argc, char **argv) {
+    if (argc < 2) {
+        fputs(overview, stderr);
+        return EXIT_USAGE;
+    }
+    int code = run(argc - 1, argv + 1);
+    if (fflush(stdout) != 0 || ferror(stdout)) {
+        say("cannot write to standard output: %s", strerror(errno));
+        return EXIT_FAILURE;
+    }
+    return code;
+}

@@ -1,0 +1,168 @@
+#include "problem.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "message.h"
+#include "scalar.h"
+
+/* Leaves room for padding and the widest element, so that no size in bytes overflows. */
+static const int64_t max_elements = INT64_C(1) << 56;
+
+static const char *const type_names[4][3] = {[SKIPFFT_F32] = {"c2c", "r2c", "c2r"},
+                                             [SKIPFFT_F64] = {"z2z", "d2z", "z2d"},
+                                             [SKIPFFT_F16] = {"c2c-f16", "r2c-f16", "c2r-f16"},
+                                             [SKIPFFT_BF16] = {"c2c-bf16", "r2c-bf16", "c2r-bf16"}};
+
+static bool parse_type(const char *text, problem *p) {
+    for (p->precision = SKIPFFT_F32; p->precision <= SKIPFFT_BF16; p->precision++)
+        for (p->kind = SKIPFFT_C2C; p->kind <= SKIPFFT_C2R; p->kind++)
+            if (strcmp(text, problem_type_name(p)) == 0)
+                return true;
+    return fail("unknown type '%s'; choose c2c, r2c, c2r, z2z, d2z or z2d, or one of the first "
+                "three with -f16 or -bf16",
+                text);
+}
+
+bool problem_parse(const problem_text *text, problem *parsed) {
+    *parsed = (problem){0};
+    integer_list lengths, axes;
+    int64_t batch = 1;
+    if (!parse_type(text->type, parsed) || !parse_integer_list("shape", text->shape, &lengths) ||
+        (text->batch && !parse_integer("the batch", text->batch, 1, max_elements, &batch)) ||
+        !problem_set_shape(parsed, &lengths, batch) ||
+        (text->axes && !parse_axes(text->axes, lengths.count, &axes)))
+        return false;
+    if (text->axes)
+        problem_set_axes(parsed, &axes);
+    return true;
+}
+
+static int batch_axes(const problem *p) {
+    return p->batch > 1;
+}
+
+bool problem_set_shape(problem *p, const integer_list *lengths, int64_t batch) {
+    p->batch = p->shape[0] = batch;
+    p->rank = batch_axes(p) + lengths->count;
+    p->axis_count = lengths->count;
+    if (p->rank > SKIPFFT_MAX_RANK)
+        return fail("the shape and the batch have more than %d axes", SKIPFFT_MAX_RANK);
+    int64_t elements = batch;
+    for (int i = 0; i < lengths->count; i++) {
+        int64_t length = lengths->values[i];
+        if (length < 1)
+            return fail("a length must be at least 1, not %" PRId64, length);
+        if (length > max_elements / elements)
+            return fail("the shape is too large: it has more than 2^56 elements");
+        elements *= length;
+        p->axes[i] = batch_axes(p) + i;
+        p->shape[p->axes[i]] = length;
+    }
+    return true;
+}
+
+void problem_set_axes(problem *p, const integer_list *axes) {
+    p->axis_count = axes->count;
+    for (int i = 0; i < axes->count; i++)
+        p->axes[i] = batch_axes(p) + (int32_t)axes->values[i];
+}
+
+integer_list problem_lengths(const problem *p) {
+    integer_list lengths = {0};
+    for (int axis = batch_axes(p); axis < p->rank; axis++)
+        lengths.values[lengths.count++] = p->shape[axis];
+    return lengths;
+}
+
+const char *problem_type_name(const problem *p) {
+    return type_names[p->precision][p->kind];
+}
+
+static void join(const integer_list *list, const char *between, char text[PROBLEM_TEXT_BYTES]) {
+    int used = 0;
+    text[0] = '\0';
+    for (int i = 0; i < list->count && used < PROBLEM_TEXT_BYTES; i++)
+        used += snprintf(text + used, (size_t)(PROBLEM_TEXT_BYTES - used), "%s%" PRId64,
+                         i ? between : "", list->values[i]);
+}
+
+void problem_shape_text(const problem *p, char text[PROBLEM_TEXT_BYTES]) {
+    integer_list lengths = problem_lengths(p);
+    join(&lengths, "x", text);
+}
+
+void problem_axes_text(const problem *p, char text[PROBLEM_TEXT_BYTES]) {
+    integer_list axes = {.count = p->axis_count};
+    bool all_in_order = p->axis_count == p->rank - batch_axes(p);
+    for (int i = 0; i < p->axis_count; i++) {
+        axes.values[i] = p->axes[i] - batch_axes(p);
+        all_in_order &= axes.values[i] == i;
+    }
+    if (all_in_order)
+        snprintf(text, PROBLEM_TEXT_BYTES, "all");
+    else
+        join(&axes, ",", text);
+}
+
+bool problem_transforms_axis(const problem *p, int axis) {
+    for (int i = 0; i < p->axis_count; i++)
+        if (p->axes[i] == axis)
+            return true;
+    return false;
+}
+
+int problem_halved_axis(const problem *p) {
+    return p->kind == SKIPFFT_C2C ? -1 : p->axes[p->axis_count - 1];
+}
+
+int64_t problem_points(const problem *p) {
+    int64_t points = 1;
+    for (int i = 0; i < p->axis_count; i++)
+        points *= p->shape[p->axes[i]];
+    return points;
+}
+
+int64_t problem_elements(const problem *p) {
+    int64_t elements = 1;
+    for (int axis = 0; axis < p->rank; axis++)
+        elements *= p->shape[axis];
+    return elements;
+}
+
+static layout packed_layout(const problem *p, bool is_complex) {
+    layout side = {.is_complex = is_complex,
+                   .rank = p->rank,
+                   .element_bytes = scalar_bytes(p->precision) * (is_complex ? 2 : 1)};
+    int64_t stride = 1;
+    for (int axis = p->rank - 1; axis >= 0; axis--) {
+        bool halved = axis == problem_halved_axis(p);
+        int64_t bins = p->shape[axis] / 2 + 1;
+        side.shape[axis] = halved && is_complex ? bins : p->shape[axis];
+        side.strides[axis] = stride;
+        stride *= halved && !is_complex && p->in_place ? 2 * bins : side.shape[axis];
+    }
+    side.bytes = (size_t)stride * side.element_bytes;
+    return side;
+}
+
+layout problem_input(const problem *p) {
+    return packed_layout(p, p->kind != SKIPFFT_R2C);
+}
+
+layout problem_output(const problem *p) {
+    return packed_layout(p, p->kind != SKIPFFT_C2R);
+}
+
+skipfft_desc problem_desc(const problem *p, skipfft_device device, skipfft_norm norm) {
+    return (skipfft_desc){.kind = p->kind,
+                          .precision = p->precision,
+                          .norm = norm,
+                          .device = device,
+                          .flags = p->in_place ? SKIPFFT_IN_PLACE : 0,
+                          .rank = p->rank,
+                          .shape = p->shape,
+                          .axes = p->axes,
+                          .axis_count = p->axis_count};
+}

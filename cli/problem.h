@@ -1,0 +1,62 @@
+/* A transform of packed arrays, as the command line names it. */
+#ifndef CLI_PROBLEM_H
+#define CLI_PROBLEM_H
+
+#include "arguments.h"
+
+typedef struct problem {
+    skipfft_kind kind;
+    skipfft_precision precision;
+    bool in_place;
+    int64_t batch; /* above 1, it is also axis 0 of the shape */
+    int32_t rank;
+    int64_t shape[SKIPFFT_MAX_RANK];
+    int32_t axis_count;
+    int32_t axes[SKIPFFT_MAX_RANK];
+} problem;
+
+/* One side of a problem in memory. Strides count elements, and the last one is 1. */
+typedef struct layout {
+    bool is_complex;
+    int32_t rank;
+    int64_t shape[SKIPFFT_MAX_RANK];
+    int64_t strides[SKIPFFT_MAX_RANK];
+    size_t element_bytes, bytes;
+} layout;
+
+/* The arguments `TYPE SHAPE [--batch N] [--axes A,B]`; the last two may be NULL. */
+typedef struct problem_text {
+    const char *type, *shape, *batch, *axes;
+} problem_text;
+
+/* These two say why when they return false. */
+bool problem_parse(const problem_text *text, problem *parsed);
+/* Sets the shape, and makes all of `lengths` the transformed axes. */
+bool problem_set_shape(problem *p, const integer_list *lengths, int64_t batch);
+
+/* `axes` count within the lengths, without the batch. */
+void problem_set_axes(problem *p, const integer_list *axes);
+
+/* The shape without the batch. */
+integer_list problem_lengths(const problem *p);
+
+enum { PROBLEM_TEXT_BYTES = 64 };
+const char *problem_type_name(const problem *p);
+void problem_shape_text(const problem *p, char text[PROBLEM_TEXT_BYTES]);
+/* "all", or a list such as "0,2" */
+void problem_axes_text(const problem *p, char text[PROBLEM_TEXT_BYTES]);
+
+bool problem_transforms_axis(const problem *p, int axis);
+/* The axis that has n/2+1 elements on the complex side; -1 for C2C. */
+int problem_halved_axis(const problem *p);
+/* The product of the transformed lengths. */
+int64_t problem_points(const problem *p);
+int64_t problem_elements(const problem *p);
+
+layout problem_input(const problem *p);
+layout problem_output(const problem *p);
+
+/* It points into `p`. */
+skipfft_desc problem_desc(const problem *p, skipfft_device device, skipfft_norm norm);
+
+#endif
