@@ -20,6 +20,8 @@ foreach(soname_version 12 11)
   # captured graph may call back after the last dlclose.
   target_link_options(${target} PRIVATE
     LINKER:--version-script=${exports},-Bsymbolic,-z,nodelete)
+  # Programs get an RPATH, because a RUNPATH yields to an LD_LIBRARY_PATH that leads to NVIDIA's.
+  target_link_options(${target} INTERFACE LINKER:--disable-new-dtags)
   set_target_properties(${target} PROPERTIES
     OUTPUT_NAME cufft
     LINK_DEPENDS ${exports}

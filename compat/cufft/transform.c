@@ -76,7 +76,8 @@ static skipfft_status plan_both(transform *made, const problem *fft, transform_o
         status = plan_native(&made->in_place, fft, flags, ANY_SCRATCH);
     if (status == SKIPFFT_OK)
         made->work_size = larger(made->work_size, skipfft_plan_scratch_size(made->in_place));
-    return status == SKIPFFT_INVALID_LAYOUT ? SKIPFFT_OK : status;
+    bool only_out_of_place = status == SKIPFFT_INVALID_LAYOUT || status == SKIPFFT_UNSUPPORTED;
+    return only_out_of_place ? SKIPFFT_OK : status;
 }
 
 skipfft_status transform_create(transform *made, const problem *fft, transform_options options) {

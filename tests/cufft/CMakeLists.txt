@@ -1,0 +1,54 @@
+set(our_headers ${PROJECT_SOURCE_DIR}/compat/cufft/include)
+
+add_library(cufft_test_support STATIC judge.c library.c play.c probes.c scenario.c)
+target_include_directories(cufft_test_support PUBLIC ${our_headers})
+target_link_libraries(cufft_test_support PUBLIC skipfft_test_support skipfft ${CMAKE_DL_LIBS})
+add_dependencies(cufft_test_support cufft12 cufft11)
+
+# These two only load the libraries by path.
+add_executable(test_cufft_calls test_calls.c)
+add_executable(cufft_differential differential.c)
+target_link_libraries(test_cufft_calls PRIVATE cufft_test_support)
+target_link_libraries(cufft_differential PRIVATE cufft_test_support)
+
+add_library(cufft_test_sample STATIC sample.c)
+target_link_libraries(cufft_test_sample PUBLIC cufft_test_support cufft12)
+
+foreach(name plans work_size)
+  add_executable(test_cufft_${name} test_${name}.c)
+  target_link_libraries(test_cufft_${name} PRIVATE cufft_test_sample)
+endforeach()
+
+add_library(cufft_header_check OBJECT header_check.c)
+target_include_directories(cufft_header_check PRIVATE ${our_headers})
+
+skipfft_add_test(cufft.exports
+  ${CMAKE_CURRENT_SOURCE_DIR}/check_exports.sh $<TARGET_FILE_DIR:cufft12>)
+foreach(device cpu sim cuda)
+  skipfft_add_test(cufft.calls.${device} test_cufft_calls ${device})
+  skipfft_add_test(cufft.plans.${device} test_cufft_plans ${device})
+endforeach()
+foreach(device sim cuda)
+  skipfft_add_test(cufft.work_size.${device} test_cufft_work_size ${device})
+  set_tests_properties(cufft.work_size.${device} PROPERTIES
+    ENVIRONMENT SKIPFFT_SUITE=${PROJECT_SOURCE_DIR}/bench/suite.tsv)
+endforeach()
+skipfft_add_test(cufft.differential.cuda cufft_differential)
+
+# The rest plays the part of a CUDA program, so it needs the toolkit.
+find_package(CUDAToolkit QUIET)
+if(NOT TARGET CUDA::cudart_static)
+  return()
+endif()
+
+foreach(name lifetimes memory)
+  add_executable(test_cufft_${name} test_${name}.c)
+  target_link_libraries(test_cufft_${name} PRIVATE cufft_test_sample CUDA::cudart_static)
+  skipfft_add_test(cufft.${name}.cuda test_cufft_${name} cuda)
+endforeach()
+set_tests_properties(cufft.memory.cuda PROPERTIES RUN_SERIAL ON)
+
+if(TARGET CUDA::cufft)
+  add_library(cufft_header_check_nvidia OBJECT header_check.c)
+  target_link_libraries(cufft_header_check_nvidia PRIVATE CUDA::cufft)
+endif()

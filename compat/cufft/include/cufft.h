@@ -155,7 +155,7 @@ CUFFTAPI cufftResult cufftMakePlanMany64(cufftHandle handle, int rank, long long
                                          long long out_stride, long long out_dist, cufftType type,
                                          long long batch, size_t *work_size);
 
-/* ---- The bytes of work area that a plan needs. All of these are exact and compile nothing. ---- */
+/* ---- The bytes of work area that a plan needs: exact, and nothing is compiled ---- */
 
 CUFFTAPI cufftResult cufftEstimate1d(int n, cufftType type, int batch, size_t *work_size);
 CUFFTAPI cufftResult cufftEstimate2d(int n0, int n1, cufftType type, size_t *work_size);

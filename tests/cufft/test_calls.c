@@ -1,0 +1,67 @@
+/* Edge cases and random calls against the reference, on both libraries loaded by path. */
+#include <stdio.h>
+
+#include "device.h"
+#include "judge.h"
+#include "probes.h"
+
+static library for_cuda13, for_cuda12;
+
+static void check_probe(const void *data) {
+    const probe *which = data;
+    int code = probe_run(which, &for_cuda13, test_device());
+    CHECKF(code == which->ours, "returned %d, not %d", code, which->ours);
+}
+
+static void check_scenario(const void *data) {
+    const scenario *s = data;
+    outcome result = play(s->seed % 4 ? &for_cuda13 : &for_cuda12, s, test_device());
+    finding found = judge_ours(s, &result);
+    CHECKF(!found.kind[0], "%s\n  %s\n  %s", found.kind, found.detail, scenario_format(s).text);
+    outcome_free(&result);
+}
+
+static void check_version(const library *lib, int expected) {
+    int version = 0, major = 0, minor = 0, patch = 0;
+    CHECK(lib->GetVersion(&version) == CUFFT_SUCCESS && version == expected);
+    CHECK(lib->GetProperty(MAJOR_VERSION, &major) == CUFFT_SUCCESS);
+    CHECK(lib->GetProperty(MINOR_VERSION, &minor) == CUFFT_SUCCESS);
+    CHECK(lib->GetProperty(PATCH_LEVEL, &patch) == CUFFT_SUCCESS);
+    CHECK(1000 * major + 100 * minor + patch == expected);
+}
+
+static void each_library_has_its_own_version(void) {
+    check_version(&for_cuda13, 12000);
+    check_version(&for_cuda12, 11401);
+}
+
+static void the_libraries_refuse_each_others_handles(void) {
+    cufftHandle newer, older;
+    REQUIRE(for_cuda13.Create(&newer) == CUFFT_SUCCESS);
+    REQUIRE(for_cuda12.Create(&older) == CUFFT_SUCCESS);
+    CHECK(for_cuda13.Destroy(older) == CUFFT_INVALID_PLAN);
+    CHECK(for_cuda12.Destroy(newer) == CUFFT_INVALID_PLAN);
+    CHECK(for_cuda13.Destroy(newer) == CUFFT_SUCCESS);
+    CHECK(for_cuda12.Destroy(older) == CUFFT_SUCCESS);
+}
+
+int main(int argc, char **argv) {
+    begin_with_dropin(argc, argv);
+    for_cuda13 = library_ours(12);
+    for_cuda12 = library_ours(11);
+
+    TEST_ADD(each_library_has_its_own_version, 0);
+    TEST_ADD(the_libraries_refuse_each_others_handles, TEST_ALONE);
+    for (int i = 0; i < probe_count; i++)
+        test_add_with(probes[i].name, check_probe, &probes[i], sizeof probes[i], 0);
+
+    /* On a GPU, the differential test goes through many more. */
+    const int count = test_device() == SKIPFFT_DEVICE_CPU ? 500 : test_on_gpu() ? 40 : 200;
+    for (int seed = 0; seed < count; seed++) {
+        char name[32];
+        snprintf(name, sizeof name, "seed %d:", seed);
+        const scenario s = scenario_from_seed(seed);
+        test_add_with(name, check_scenario, &s, sizeof s, TEST_SAMPLED);
+    }
+    return test_run();
+}
