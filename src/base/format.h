@@ -1,0 +1,25 @@
+/* How numbers are stored in memory. */
+#ifndef SF_BASE_FORMAT_H
+#define SF_BASE_FORMAT_H
+
+#include <stdint.h>
+
+/* The first four equal skipfft_precision. */
+typedef enum { SF_FORMAT_F32, SF_FORMAT_F64, SF_FORMAT_F16, SF_FORMAT_BF16, SF_FORMAT_I32 } sf_format;
+
+static inline int sf_format_bytes(sf_format format) {
+    return format == SF_FORMAT_F64 ? 8 : format == SF_FORMAT_F16 || format == SF_FORMAT_BF16 ? 2 : 4;
+}
+
+/* The format that arithmetic on stored values has. */
+static inline sf_format sf_working_format(sf_format stored) {
+    return stored == SF_FORMAT_F64 ? SF_FORMAT_F64 : SF_FORMAT_F32;
+}
+
+const char *sf_format_name(sf_format format);
+
+/* For the two 16-bit formats. Narrowing rounds to the nearest, ties to even. */
+float sf_widen_half(uint16_t bits, sf_format format);
+uint16_t sf_narrow_to_half(float value, sf_format format);
+
+#endif

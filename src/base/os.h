@@ -1,0 +1,31 @@
+/* Every call to the operating system. A port replaces os_posix.c and the mutex type. */
+#ifndef SF_BASE_OS_H
+#define SF_BASE_OS_H
+
+#include <pthread.h>
+#include <stddef.h>
+
+typedef pthread_mutex_t sf_mutex;
+#define SF_MUTEX_INIT PTHREAD_MUTEX_INITIALIZER
+
+void sf_lock(sf_mutex *mutex);
+void sf_unlock(sf_mutex *mutex);
+
+/* Runs task(shared, i) for every i below `count`, each on a thread of its own where one can be
+ * had, and returns when all are done. */
+void sf_run_together(int count, void (*task)(void *shared, int index), void *shared);
+
+/* NULL if the variable is unset or empty. */
+const char *sf_environment(const char *name);
+
+double sf_seconds(void);
+
+/* The CUDA driver stays open for good. On failure this gives NULL and the loader's reason. */
+void *sf_open_cuda_driver(const char **reason);
+void *sf_find_symbol(void *library, const char *name);
+
+/* Aligned to 256 bytes, as a GPU's memory is. */
+void *sf_aligned_alloc(size_t bytes);
+void sf_aligned_free(void *memory);
+
+#endif

@@ -1,0 +1,74 @@
+#define _POSIX_C_SOURCE 200809L
+#include "base/os.h"
+
+#include <dlfcn.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <time.h>
+
+void sf_lock(sf_mutex *mutex) {
+    pthread_mutex_lock(mutex);
+}
+
+void sf_unlock(sf_mutex *mutex) {
+    pthread_mutex_unlock(mutex);
+}
+
+typedef struct {
+    void (*task)(void *, int);
+    void *shared;
+    int count;
+} task_range;
+
+/* Hands all tasks but the last to a new thread, which does the same. */
+static void *run_range(void *argument) {
+    const task_range *range = argument;
+    task_range rest = {range->task, range->shared, range->count - 1};
+    pthread_t thread;
+    bool started = rest.count > 0 && pthread_create(&thread, NULL, run_range, &rest) == 0;
+    range->task(range->shared, range->count - 1);
+    if (started)
+        pthread_join(thread, NULL);
+    else
+        for (int i = 0; i < rest.count; i++)
+            range->task(range->shared, i);
+    return NULL;
+}
+
+void sf_run_together(int count, void (*task)(void *shared, int index), void *shared) {
+    if (count > 0)
+        run_range(&(task_range){task, shared, count});
+}
+
+const char *sf_environment(const char *name) {
+    const char *value = getenv(name);
+    return value && *value ? value : NULL;
+}
+
+double sf_seconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+void *sf_open_cuda_driver(const char **reason) {
+    void *library = dlopen("libcuda.so.1", RTLD_NOW | RTLD_LOCAL);
+    *reason = library ? NULL : dlerror();
+    return library;
+}
+
+void *sf_find_symbol(void *library, const char *name) {
+    return dlsym(library, name);
+}
+
+void *sf_aligned_alloc(size_t bytes) {
+    const size_t alignment = 256;
+    if (bytes > (size_t)PTRDIFF_MAX - alignment)
+        return NULL;
+    return aligned_alloc(alignment, (bytes / alignment + 1) * alignment);
+}
+
+void sf_aligned_free(void *memory) {
+    free(memory);
+}

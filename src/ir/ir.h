@@ -1,0 +1,156 @@
+/* A kernel as a flat list of typed instructions in single-assignment form.
+ *
+ * Control flow is nested IF ... END regions only. Building folds integer constants and shares equal
+ * subexpressions. Floating-point operations stay exactly as written, so every device gives the same
+ * bits. A failed allocation sticks, so builders need no checks until sf_ir_finish. */
+#ifndef SF_IR_IR_H
+#define SF_IR_IR_H
+
+#include "base/format.h"
+#include "base/text.h"
+
+typedef enum { SF_VOID, SF_BOOL, SF_I32, SF_I64, SF_F32, SF_F64 } sf_type;
+
+/* Name, text, and whether it acts on something other than its own result. */
+#define SF_OPS(X)                                                                                  \
+    X(NONE, "none", 0)                                                                             \
+    X(CONST, "const", 0)             /* imm holds the bits */                                      \
+    X(PARAM, "param", 0)             /* the 8-byte argument in slot imm */                         \
+    X(THREAD, "thread", 0)           /* index in the block */                                      \
+    X(CLUSTER, "cluster", 0)         /* index in the grid; a lone block is a cluster of one */     \
+    X(RANK, "rank", 0)               /* the block's index in the cluster */                        \
+    X(SHARED, "shared", 0)           /* the address of the block's shared memory */                \
+    X(PEER, "peer", 0)               /* shared address a, in the block of rank b */                \
+    X(ADD, "add", 0)                                                                               \
+    X(SUB, "sub", 0)                                                                               \
+    X(MUL, "mul", 0)                                                                               \
+    X(MAD, "mad", 0)                 /* a * b + c, rounded once */                                 \
+    X(NEG, "neg", 0)                                                                               \
+    X(MIN, "min", 0)                                                                               \
+    X(MUL_HIGH, "mul.high", 0)       /* the upper half of an unsigned 32-bit product */            \
+    X(MAD_WIDE, "mad.wide", 0)       /* 32-bit a * 32-bit b + 64-bit c */                          \
+    X(SHIFT, "shift", 0)             /* unsigned, to the right */                                  \
+    X(AND, "and", 0)                                                                               \
+    X(OR, "or", 0)                                                                                 \
+    X(NOT, "not", 0)                                                                               \
+    X(CONVERT, "convert", 0)         /* between the integer types */                               \
+    X(LESS, "less", 0)                                                                             \
+    X(EQUAL, "equal", 0)                                                                           \
+    X(SELECT, "select", 0)           /* a ? b : c */                                               \
+    X(LOAD, "load", 0)               /* the first value; zero where the guard is false */          \
+    X(PART, "part", 0)               /* a further value of the load before it */                   \
+    X(STORE, "store", 1)                                                                           \
+    X(TAKE_TICKET, "ticket", 1)      /* the counter at address a, which it raises by one */        \
+    X(SIGNAL, "signal", 1)           /* publishes earlier stores and raises the counter at a */    \
+    X(AWAIT, "await", 1)             /* until the counter at a reaches b */                        \
+    X(IF, "if", 1)                                                                                 \
+    X(END, "end", 1)                                                                               \
+    X(BARRIER, "barrier", 1)                                                                       \
+    X(ARRIVE, "cluster.arrive", 1)   /* imm is 1 if it orders no memory */                         \
+    X(WAIT, "cluster.wait", 1)                                                                     \
+    X(GRID_RELEASE, "grid.release", 1) /* lets the stream's next kernel start */                   \
+    X(GRID_WAIT, "grid.wait", 1)     /* until the stream's previous kernel is complete */
+
+#define SF_OP_ENUM(name, text, effect) SF_OP_##name,
+typedef enum { SF_OPS(SF_OP_ENUM) } sf_op;
+
+/* TABLE is global memory that never changes; PEER is the shared memory of any block in the cluster. */
+typedef enum { SF_SPACE_GLOBAL, SF_SPACE_TABLE, SF_SPACE_SHARED, SF_SPACE_PEER } sf_space;
+
+/* Who will want global data again. */
+typedef enum {
+    SF_REUSE_NEARBY, /* this block: its other accesses share sectors with this one */
+    SF_REUSE_LATER,  /* at most a later kernel */
+    SF_REUSE_SOON,   /* another block of this kernel writes it or reads it */
+    SF_REUSE_NEVER   /* nobody, and it should leave the L2 first */
+} sf_reuse;
+
+/* An instruction's position; 0 is none. */
+typedef int32_t sf_ref;
+
+enum { SF_ARG_ADDRESS, SF_ARG_GUARD, SF_ARG_ALIGNED, SF_ARG_VALUE, SF_MAX_ARGS = SF_ARG_VALUE + 2 };
+
+typedef struct {
+    uint8_t op, type;
+    uint8_t space, format, count, reuse; /* of a load or store */
+    uint16_t era;                        /* keeps table loads from being shared across barriers */
+    sf_ref arg[SF_MAX_ARGS];
+    int32_t region;
+    int64_t imm;
+} sf_inst;
+
+/* Where `count` adjacent values lie. */
+typedef struct {
+    sf_space space;
+    sf_format format;
+    sf_reuse reuse;
+    int count;
+    sf_ref address;
+    int64_t offset; /* bytes */
+    sf_ref guard;   /* none: always */
+    sf_ref aligned; /* where false, the values are aligned singly, not as a whole; none: true */
+} sf_place;
+
+enum { SF_MAX_NESTING = 8 };
+
+typedef struct {
+    sf_inst *insts;
+    int32_t count;
+
+    int threads, cluster, shared_bytes, params;
+    int resident_blocks; /* how many should fit a processor, which caps the registers */
+
+    /* Only for building. */
+    int32_t capacity;
+    sf_ref *known; /* a hash table of twice the capacity */
+    int32_t open[SF_MAX_NESTING];
+    int depth;
+    uint16_t era;
+    bool failed;
+} sf_ir;
+
+void sf_ir_begin(sf_ir *ir);
+/* Drops unused instructions. On failure it frees the kernel. */
+skipfft_status sf_ir_finish(sf_ir *ir);
+void sf_ir_free(sf_ir *ir);
+void sf_ir_print(const sf_ir *ir, sf_text *text);
+
+bool sf_op_has_effect(sf_op op);
+sf_type sf_ir_type(const sf_ir *ir, sf_ref ref);
+bool sf_ir_is(const sf_ir *ir, sf_ref ref, int64_t constant);
+
+sf_ref sf_ir_int(sf_ir *ir, sf_type type, int64_t value);
+sf_ref sf_ir_float(sf_ir *ir, sf_type type, double value);
+sf_ref sf_ir_param(sf_ir *ir, sf_type type, int slot);
+/* THREAD, CLUSTER, RANK or SHARED. */
+sf_ref sf_ir_special(sf_ir *ir, sf_op op);
+/* Any other operation; the result's type follows from the arguments. */
+sf_ref sf_ir_op(sf_ir *ir, sf_op op, sf_ref a, sf_ref b, sf_ref c);
+sf_ref sf_ir_convert(sf_ir *ir, sf_type type, sf_ref value);
+
+void sf_ir_load(sf_ir *ir, sf_place place, sf_ref *values);
+void sf_ir_store(sf_ir *ir, sf_place place, const sf_ref *values);
+
+/* A value made inside a region is undefined for the threads that skipped it. */
+void sf_ir_if(sf_ir *ir, sf_ref condition);
+void sf_ir_end(sf_ir *ir);
+/* BARRIER, ARRIVE, WAIT, GRID_RELEASE or GRID_WAIT. */
+void sf_ir_sync(sf_ir *ir, sf_op op, int imm);
+
+static inline sf_ref sf_ir_op1(sf_ir *ir, sf_op op, sf_ref a) {
+    return sf_ir_op(ir, op, a, 0, 0);
+}
+
+static inline sf_ref sf_ir_op2(sf_ir *ir, sf_op op, sf_ref a, sf_ref b) {
+    return sf_ir_op(ir, op, a, b, 0);
+}
+
+static inline sf_ref sf_ir_i32(sf_ir *ir, int64_t value) {
+    return sf_ir_int(ir, SF_I32, value);
+}
+
+static inline sf_ref sf_ir_bool(sf_ir *ir, bool value) {
+    return sf_ir_int(ir, SF_BOOL, value);
+}
+
+#endif
