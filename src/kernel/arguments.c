@@ -1,0 +1,35 @@
+#include "kernel/arguments.h"
+
+#include "kernel/index.h"
+
+/* The kernel forms quotients only, never remainders. So each step is stored less what the loop
+ * inside it has run up by then. */
+void sf_set_grid(sf_slot *slots, const sf_pass *pass, const sf_grid *grid) {
+    slots[SF_SLOT_LANES].integer = (uint64_t)grid->lane_count;
+    for (int i = 0; i < pass->loop_count; i++) {
+        sf_slot *loop = &slots[SF_SLOT_LOOPS + i * SF_LOOP_SLOTS];
+        for (int c = 0; c < SF_CHANNELS; c++) {
+            loop[c].integer = (uint64_t)grid->loops[i].step[c];
+            if (i > 0)
+                loop[c].integer -=
+                    (uint64_t)grid->loops[i - 1].count * (uint64_t)grid->loops[i - 1].step[c];
+        }
+        sf_reciprocal reciprocal = sf_reciprocal_of(grid->loops[i].count);
+        loop[SF_LOOP_MULTIPLIER].integer = reciprocal.multiplier;
+        loop[SF_LOOP_SHIFT].integer = reciprocal.shift;
+    }
+}
+
+static sf_slot real_slot(const sf_pass *pass, double value) {
+    sf_slot slot = {.f64 = value};
+    if (pass->working == SF_FORMAT_F32)
+        slot.f32 = (float)value;
+    return slot;
+}
+
+void sf_set_factors(sf_slot *slots, const sf_pass *pass, int read_sign, int written_sign,
+                    double scale) {
+    slots[SF_SLOT_READ_SIGN] = real_slot(pass, read_sign);
+    slots[SF_SLOT_SCALE_RE] = real_slot(pass, scale);
+    slots[SF_SLOT_SCALE_IM] = real_slot(pass, scale * written_sign);
+}

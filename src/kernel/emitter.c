@@ -1,0 +1,107 @@
+#include "kernel/emitter.h"
+
+#include "kernel/arguments.h"
+
+static sf_ref argument(const sf_emitter *e, sf_type type, int slot) {
+    return sf_ir_param(e->ir, type, e->first_slot + slot);
+}
+
+/* A channel's value at the tile's first element. */
+static sf_ref tile_start(const sf_emitter *e, sf_ref tile, sf_channel channel, sf_type type) {
+    sf_ir *ir = e->ir;
+    sf_ref sum = sf_ir_int(ir, type, 0), quotient = tile;
+    for (int i = 0; i < e->pass->loop_count; i++) {
+        int loop = SF_SLOT_LOOPS + i * SF_LOOP_SLOTS;
+        sf_ref step = argument(e, type, loop + channel);
+        sum = sf_ir_op(ir, SF_OP_MAD, sf_ir_convert(ir, type, quotient), step, sum);
+        sf_ref multiplier = argument(e, SF_I32, loop + SF_LOOP_MULTIPLIER);
+        quotient = sf_divide_by_reciprocal(ir, quotient, multiplier,
+                                           argument(e, SF_I32, loop + SF_LOOP_SHIFT));
+    }
+    return sum;
+}
+
+void sf_locate_tile(sf_emitter *e, sf_ref tile) {
+    sf_ir *ir = e->ir;
+    const sf_pass *pass = e->pass;
+    for (int channel = SF_SIGNAL; channel <= SF_SPILL; channel++) {
+        int side = channel == SF_SPILL ? pass->sides[SF_SPECTRUM].spilled : channel;
+        sf_ref start = tile_start(e, tile, channel, SF_I64);
+        sf_ref bytes = sf_ir_int(ir, SF_I64, sf_format_bytes(pass->sides[side].format));
+        e->tile_address[channel] = sf_ir_op(ir, SF_OP_MAD, start, bytes, argument(e, SF_I64, channel));
+    }
+    e->done = sf_index_below(tile_start(e, tile, SF_DONE, SF_I32), pass->done_count);
+    e->place = sf_index_below(tile_start(e, tile, SF_PLACE, SF_I32), pass->place_count);
+    sf_ref first_lane = tile_start(e, tile, SF_LANE, SF_I64);
+    sf_ref left = sf_ir_op2(ir, SF_OP_SUB, argument(e, SF_I64, SF_SLOT_LANES), first_lane);
+    e->live_lanes =
+        sf_ir_convert(ir, SF_I32, sf_ir_op2(ir, SF_OP_MIN, left, sf_ir_int(ir, SF_I64, INT32_MAX)));
+    e->tables = argument(e, SF_I64, SF_SLOT_TABLES);
+}
+
+sf_item sf_item_of(const sf_emitter *e, const sf_step *step, int round) {
+    sf_index thread = sf_index_below(sf_ir_special(e->ir, SF_OP_THREAD), e->pass->threads);
+    sf_index number = sf_index_plus(thread, (int64_t)round * e->pass->threads);
+    return (sf_item){step, number, sf_index_less(e->ir, number, step->items)};
+}
+
+/* Built from quotients alone, so that dims which continue each other cost no division. */
+sf_index sf_evaluate(const sf_emitter *e, const sf_item *item, const sf_form *form, int held,
+                     int j) {
+    const sf_step *step = item->step;
+    sf_index sum = sf_index_constant(0);
+    int64_t divisor = 1, run_up = 0, lo = 0, hi = 0;
+    for (int i = 0; i < step->order_count; i++) {
+        int64_t size = sf_local_size(e->schedule, step->order[i], step->owned);
+        int64_t factor = form->of[step->order[i]];
+        if (size == 1)
+            continue;
+        if (factor != run_up)
+            sum = sf_index_mad(e->ir, sf_index_divide(e->ir, item->number, divisor),
+                               factor - run_up, sum);
+        divisor *= size;
+        run_up = factor * size;
+        *(factor < 0 ? &lo : &hi) += factor * (size - 1);
+    }
+    sum = sf_index_within(sum, lo, hi);
+    if (step->owned != SF_NONE && step->owned != form->local) {
+        sf_index rank = sf_index_below(sf_ir_special(e->ir, SF_OP_RANK), e->pass->cluster);
+        int64_t slice = sf_local_size(e->schedule, step->owned, step->owned);
+        sum = sf_index_mad(e->ir, rank, form->of[step->owned] * slice, sum);
+    }
+    return held == SF_NONE ? sum : sf_index_plus(sum, form->of[held] * j);
+}
+
+sf_index sf_channel_index(const sf_emitter *e, const sf_item *item, sf_channel channel, int side,
+                          int j) {
+    sf_form form = sf_channel_form(e->schedule, channel, side);
+    sf_index local = sf_evaluate(e, item, &form, item->step->ports[side].held, j);
+    bool done = channel == SF_DONE;
+    sf_index whole = sf_index_mad(e->ir, done ? e->done : e->place, 1, local);
+    return done ? sf_index_within(whole, 0, e->pass->done_count - 1) : whole;
+}
+
+void sf_load_table(const sf_emitter *e, int table, sf_index index, sf_ref guard, sf_ref *values) {
+    const sf_table *t = &e->schedule->tables[table];
+    bool order = t->kind == SF_TABLE_ORDER;
+    sf_place place = {.space = SF_SPACE_TABLE,
+                      .format = order ? SF_FORMAT_I32 : e->pass->working,
+                      .count = order ? 4 : 2,
+                      .guard = guard};
+    sf_index_locate(e->ir, &place, e->tables, index, place.count * sf_format_bytes(place.format));
+    place.offset += t->offset;
+    sf_ir_load(e->ir, place, values);
+}
+
+sf_place sf_shared_place(const sf_emitter *e, int layout, sf_index index, int rank) {
+    const sf_layout *l = &e->schedule->layouts[layout];
+    sf_place place = {.space = rank == SF_NONE ? SF_SPACE_SHARED : SF_SPACE_PEER,
+                      .format = e->pass->working,
+                      .count = l->real ? 1 : 2};
+    sf_ref base = sf_ir_special(e->ir, SF_OP_SHARED);
+    if (rank != SF_NONE)
+        base = sf_ir_op2(e->ir, SF_OP_PEER, base, sf_ir_i32(e->ir, rank));
+    sf_index_locate(e->ir, &place, base, index, sf_layout_element_bytes(e->schedule, l));
+    place.offset += l->spare ? e->schedule->tile_bytes : 0;
+    return place;
+}

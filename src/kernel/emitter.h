@@ -1,0 +1,54 @@
+/* What the parts of the generator share while they write one pass. */
+#ifndef SF_KERNEL_EMITTER_H
+#define SF_KERNEL_EMITTER_H
+
+#include "kernel/arithmetic.h"
+#include "kernel/form.h"
+#include "kernel/index.h"
+
+typedef struct {
+    sf_ir *ir;
+    const sf_schedule *schedule;
+    const sf_pass *pass;
+    sf_type type; /* of the arithmetic */
+    int first_slot;
+
+    sf_ref tile_address[SF_SPILL + 1]; /* by channel */
+    sf_index done, place;              /* of the tile's first element */
+    sf_ref live_lanes;
+    sf_ref tables;
+} sf_emitter;
+
+/* One thread's work in one round of a step. */
+typedef struct {
+    const sf_step *step;
+    sf_index number;
+    sf_ref exists; /* false in the spare threads of the last round */
+} sf_item;
+
+/* Finds the tile with this index in the grid. */
+void sf_locate_tile(sf_emitter *e, sf_ref tile);
+
+sf_item sf_item_of(const sf_emitter *e, const sf_step *step, int round);
+
+/* A form's value for the item, where the dim `held` is at j. */
+sf_index sf_evaluate(const sf_emitter *e, const sf_item *item, const sf_form *form, int held, int j);
+
+/* SF_DONE or SF_PLACE, counted over the whole array. */
+sf_index sf_channel_index(const sf_emitter *e, const sf_item *item, sf_channel channel, int side,
+                          int j);
+
+/* Loads entry `index` of a table, or zeros where the guard is false. */
+void sf_load_table(const sf_emitter *e, int table, sf_index index, sf_ref guard, sf_ref *values);
+
+/* A place in the block's shared memory, or with `rank` in another's. */
+sf_place sf_shared_place(const sf_emitter *e, int layout, sf_index index, int rank);
+
+/* port.c */
+void sf_read_port(const sf_emitter *e, const sf_item *item, int side, sf_complex *values);
+void sf_write_port(const sf_emitter *e, const sf_item *item, int side, const sf_complex *values);
+
+/* action.c */
+void sf_act(const sf_emitter *e, const sf_item *item, sf_complex *values);
+
+#endif

@@ -1,0 +1,112 @@
+/* A pass: one trip of the data through a block's registers and shared memory.
+ *
+ * It is a multi-dimensional FFT of a tile, described from the signal to the spectrum. A reversed
+ * pass runs the transposed flow graph, which is how C2R comes from R2C. The struct has no holes and
+ * decides the kernel and its tables, so its bytes are their cache key. */
+#ifndef SF_KERNEL_PASS_H
+#define SF_KERNEL_PASS_H
+
+#include <stdint.h>
+
+enum { SF_MAX_AXES = 10, SF_MAX_LOOPS = 16, SF_MAX_RADICES = 9, SF_MAX_RADIX = 64 };
+
+/* Quantities that grow linearly along every axis and loop. Addresses count real scalars. */
+typedef enum {
+    SF_SIGNAL,   /* the address on the signal side */
+    SF_SPECTRUM, /* the address on the spectrum side */
+    SF_SPILL,    /* the address of the spilled column */
+    SF_DONE,     /* the bin that earlier passes over axis 0 have decided */
+    SF_PLACE,    /* the index in a chirp, or the column that may be the spilled one */
+    SF_LANE,     /* the index along the axis that is cut into tiles */
+    SF_CHANNELS
+} sf_channel;
+
+typedef enum {
+    SF_PASSIVE,   /* not transformed */
+    SF_DIRECT,    /* butterflies only */
+    SF_RADER,     /* butterflies, and then a prime as a convolution */
+    SF_BLUESTEIN, /* butterflies, and then any length as a padded convolution */
+    SF_CONVOLVE   /* transformed, filtered and transformed back: the core of a long Bluestein */
+} sf_method;
+
+typedef struct {
+    int64_t step[SF_CHANNELS];
+    int32_t length;
+    uint8_t method;
+    uint8_t direct_count; /* the radices after these belong to the convolution */
+    uint8_t radix_count;
+    uint8_t radices[SF_MAX_RADICES];
+} sf_axis;
+
+typedef struct {
+    uint8_t format;
+    uint8_t real;
+    uint8_t reuse;   /* an sf_reuse */
+    uint8_t staged;  /* copied through shared memory, in the order of its addresses */
+    uint8_t spilled; /* complex values in a real array, which has no room for the last column */
+    uint8_t edges;   /* holds a half spectrum whose first and middle bins are real */
+    uint8_t signs;   /* conjugated or not at run time when read, and scaled when written */
+    uint8_t unused;
+} sf_side;
+
+typedef struct {
+    sf_axis axes[SF_MAX_AXES]; /* transformed in this order */
+    sf_side sides[2];          /* by SF_SIGNAL and SF_SPECTRUM */
+
+    /* If earlier passes began axis 0: the product of their lengths, and the bounds of SF_DONE. */
+    int64_t done_length, done_count;
+    /* If that axis is real and ends here: the length of its first pass. */
+    int64_t fold_radix;
+    /* For the passes of a long Bluestein: its length, and how many of its bins are wanted. */
+    int64_t chirp_length, chirp_outputs;
+    /* If the signal is multiplied by that chirp: where it ends, and the bound of SF_PLACE. */
+    int64_t chirp_bound, place_count;
+    int64_t spilled_column;
+
+    int32_t axis_count, loop_count;
+    int32_t threads, resident_blocks, shared_limit;
+    int32_t cluster;  /* blocks that share a tile */
+    int32_t exchange; /* the digit, counted over all axes, whose results go to their new owners */
+    int32_t direct_table_bytes; /* larger tables of roots are split into factors */
+
+    uint8_t working; /* the format of the arithmetic */
+    uint8_t reversed;
+    uint8_t halved;  /* axis 0 is real, and only half its spectrum is kept */
+    uint8_t swaps;   /* the chirp follows an inverse transform */
+    uint8_t ragged;  /* the last tile along the lanes is not full */
+    uint8_t unused[3];
+} sf_pass;
+
+/* The tiles of a pass. This is no part of the kernel, but its arguments. */
+typedef struct {
+    struct {
+        int64_t count;
+        int64_t step[SF_CHANNELS];
+    } loops[SF_MAX_LOOPS]; /* the fastest first */
+    int64_t lane_count;
+} sf_grid;
+
+static inline int sf_read_side(const sf_pass *pass) {
+    return pass->reversed ? SF_SPECTRUM : SF_SIGNAL;
+}
+
+static inline int sf_written_side(const sf_pass *pass) {
+    return pass->reversed ? SF_SIGNAL : SF_SPECTRUM;
+}
+
+static inline int64_t sf_tile_count(const sf_pass *pass, const sf_grid *grid) {
+    int64_t tiles = 1;
+    for (int i = 0; i < pass->loop_count; i++)
+        tiles *= grid->loops[i].count;
+    return tiles;
+}
+
+/* The product of an axis's radices from `first` up to `end`. */
+static inline int32_t sf_radix_product(const sf_axis *axis, int first, int end) {
+    int32_t product = 1;
+    for (int i = first; i < end; i++)
+        product *= axis->radices[i];
+    return product;
+}
+
+#endif

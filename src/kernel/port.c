@@ -1,0 +1,208 @@
+/* Reads and writes an item's values, in global or shared memory. */
+#include "kernel/arguments.h"
+#include "kernel/emitter.h"
+
+/* Where one value belongs, as far as that is not linear in the dims. */
+typedef struct {
+    const sf_item *item;
+    const sf_port *port;
+    int side, j;
+    sf_index mapped, folded;
+    sf_ref guard;    /* false for a value that has no place */
+    sf_ref mirrored; /* its place holds its conjugate */
+    sf_ref edge;     /* it is the first or the middle bin of a real signal */
+} spot;
+
+static void require(const sf_emitter *e, spot *at, sf_ref condition) {
+    at->guard = sf_ir_op2(e->ir, SF_OP_AND, at->guard, condition);
+}
+
+/* Whether index is 0 or half of `length`. */
+static sf_ref is_own_mirror(sf_ir *ir, sf_index index, int64_t length) {
+    sf_ref first = sf_index_equal(ir, index, 0);
+    return length % 2 ? first
+                      : sf_ir_op2(ir, SF_OP_OR, first, sf_index_equal(ir, index, length / 2));
+}
+
+static void map_position(const sf_emitter *e, spot *at) {
+    const sf_port *port = at->port;
+    if (port->map == SF_MAP_BOUNDED) {
+        sf_form form = sf_position_form(e->schedule, port->held, SF_SIGNAL);
+        sf_index position = sf_evaluate(e, at->item, &form, port->held, at->j);
+        require(e, at, sf_index_less(e->ir, position, port->bound));
+        at->mapped = position;
+        return;
+    }
+    sf_form form = sf_rest_form(e->schedule, port->held);
+    int table = at->item->step->permutation;
+    sf_index rest = sf_evaluate(e, at->item, &form, SF_NONE, 0);
+    sf_ref indices[4];
+    sf_load_table(e, table, sf_index_plus(rest, at->j / 4 * e->schedule->tables[table].columns),
+                  at->item->exists, indices);
+    at->mapped = (sf_index){indices[at->j % 4], 0, 1, e->schedule->dims[port->mapped].size - 1};
+}
+
+/* The first digit of a real axis kept only the lower half of its bins, so every bin above the
+ * middle stands in for its mirror image, unless that one is computed as well. */
+static void fold_bin(const sf_emitter *e, spot *at) {
+    sf_ir *ir = e->ir;
+    const sf_pass *pass = e->pass;
+    const sf_axis *axis = &pass->axes[0];
+    sf_form form = sf_position_form(e->schedule, at->port->folded, SF_SPECTRUM);
+    sf_index bin = sf_evaluate(e, at->item, &form, at->port->held, at->j), first_digit;
+    if (at->port->map != SF_MAP_NONE)
+        bin = sf_index_mad(ir, at->mapped, form.of[at->port->mapped], bin);
+    int64_t length = axis->length, radix = pass->fold_radix;
+    if (radix) {
+        sf_index done = sf_channel_index(e, at->item, SF_DONE, SF_SPECTRUM, 0);
+        /* Lanes beyond the last are guarded, and need not widen the range. */
+        done = sf_index_within(done, 0, pass->done_length - 1);
+        bin = sf_index_mad(ir, bin, pass->done_length, done);
+        length *= pass->done_length;
+        first_digit = sf_index_remainder(ir, done, radix);
+    } else {
+        radix = axis->direct_count ? axis->radices[0] : 1;
+        for (int d = 0; d < e->schedule->dim_count; d++)
+            form.of[d] = form.of[d] < radix ? form.of[d] : 0;
+        first_digit = sf_evaluate(e, at->item, &form, at->port->held, at->j);
+    }
+    sf_ref lower = sf_index_less(ir, bin, length / 2 + 1);
+    sf_ref repeated = is_own_mirror(ir, first_digit, radix);
+    require(e, at, sf_ir_op2(ir, SF_OP_OR, lower, sf_ir_op1(ir, SF_OP_NOT, repeated)));
+    if (pass->sides[SF_SPECTRUM].edges)
+        at->edge = is_own_mirror(ir, bin, length);
+    /* Decided while generating where possible. The middle bin is its own mirror image. */
+    if (sf_ir_is(ir, repeated, 1))
+        lower = repeated;
+    else if (2 * (bin.lo + bin.offset) >= length)
+        lower = sf_ir_bool(ir, false);
+    at->mirrored = sf_ir_op1(ir, SF_OP_NOT, lower);
+    at->folded = sf_index_select(ir, lower, bin, sf_index_mad(ir, bin, -1, sf_index_constant(length)));
+}
+
+static void guard_global(const sf_emitter *e, spot *at) {
+    const sf_pass *pass = e->pass;
+    if (pass->ragged) {
+        sf_form form = sf_channel_form(e->schedule, SF_LANE, at->side);
+        sf_ref lane = sf_index_value(e->ir, sf_evaluate(e, at->item, &form, SF_NONE, 0), SF_I32);
+        require(e, at, sf_ir_op2(e->ir, SF_OP_LESS, lane, e->live_lanes));
+    }
+    if (pass->chirp_bound && at->side == SF_SIGNAL) {
+        sf_index place = sf_channel_index(e, at->item, SF_PLACE, SF_SIGNAL, at->j);
+        require(e, at, sf_index_less(e->ir, place, pass->chirp_bound));
+        if (pass->sides[SF_SIGNAL].edges)
+            at->edge = is_own_mirror(e->ir, place, pass->chirp_length);
+    }
+}
+
+static spot find_spot(const sf_emitter *e, const sf_item *item, int side, int j) {
+    sf_ref never = sf_ir_bool(e->ir, false);
+    spot at = {item, &item->step->ports[side], side,          j,
+               .guard = item->exists, .mirrored = never, .edge = never};
+    if (at.port->layout == SF_NONE)
+        guard_global(e, &at);
+    if (at.port->map != SF_MAP_NONE)
+        map_position(e, &at);
+    if (at.port->folded != SF_NONE)
+        fold_bin(e, &at);
+    return at;
+}
+
+static sf_index index_at(const sf_emitter *e, const spot *at, const sf_form *form, int j) {
+    sf_index index = sf_evaluate(e, at->item, form, at->port->held, j);
+    if (at->port->map != SF_MAP_NONE)
+        index = sf_index_mad(e->ir, at->mapped, form->of[at->port->mapped], index);
+    if (at->port->folded != SF_NONE)
+        index = sf_index_mad(e->ir, at->folded, form->of[at->port->folded], index);
+    return index;
+}
+
+static sf_index channel_at(const sf_emitter *e, const spot *at, sf_channel channel) {
+    sf_form form = sf_global_form(e->schedule, at->port, channel, at->side);
+    return index_at(e, at, &form, at->j);
+}
+
+static sf_ref whole_address(sf_ir *ir, sf_place place) {
+    return sf_ir_op2(ir, SF_OP_ADD, place.address, sf_ir_int(ir, SF_I64, place.offset));
+}
+
+/* A real array lends its room to complex values. It may be aligned for single reals only. */
+static void redirect_spilled(const sf_emitter *e, const spot *at, sf_place *place) {
+    sf_ir *ir = e->ir;
+    int bytes = sf_format_bytes(place->format);
+    sf_ref array = sf_ir_convert(ir, SF_I32, sf_ir_param(ir, SF_I64, e->first_slot + at->side));
+    sf_ref odd = sf_ir_op2(ir, SF_OP_AND, array, sf_ir_i32(ir, bytes));
+    place->aligned = sf_ir_op2(ir, SF_OP_EQUAL, odd, sf_ir_i32(ir, 0));
+
+    sf_index column = sf_index_mad(ir, e->place, 1, channel_at(e, at, SF_PLACE));
+    sf_ref spills = sf_index_equal(ir, column, e->pass->spilled_column);
+    if (sf_ir_is(ir, spills, 0))
+        return;
+    sf_place spill = *place;
+    sf_index_locate(ir, &spill, e->tile_address[SF_SPILL], channel_at(e, at, SF_SPILL), bytes);
+    spill.offset -= place->offset;
+    place->address = sf_ir_op(ir, SF_OP_SELECT, spills, whole_address(ir, spill), place->address);
+}
+
+static sf_place place_of(const sf_emitter *e, const spot *at) {
+    const sf_schedule *s = e->schedule;
+    sf_place place;
+    if (at->port->layout == SF_NONE) {
+        const sf_side *side = &e->pass->sides[at->side];
+        place = (sf_place){SF_SPACE_GLOBAL, side->format, side->reuse, .count = side->real ? 1 : 2};
+        sf_index_locate(e->ir, &place, e->tile_address[at->side], channel_at(e, at, at->side),
+                        sf_format_bytes(side->format));
+        if (side->spilled)
+            redirect_spilled(e, at, &place);
+    } else {
+        sf_form form = sf_layout_form(&s->layouts[at->port->layout]);
+        bool remote = sf_port_is_remote(s, at->item->step, at->side);
+        int slice = remote ? sf_local_size(s, at->port->held, at->port->held) : SF_MAX_RADIX;
+        place = sf_shared_place(e, at->port->layout, index_at(e, at, &form, at->j % slice),
+                                remote ? at->j / slice : SF_NONE);
+    }
+    place.guard = at->guard;
+    return place;
+}
+
+/* An edge has no imaginary part. Read, it also counts half: the others stand for two bins each. */
+static sf_complex adjust(const sf_emitter *e, const spot *at, sf_complex x, bool reading) {
+    x.im = sf_term_select(e->ir, at->mirrored, sf_term_scale(x.im, -1), x.im);
+    x.im = sf_term_select(e->ir, at->edge, (sf_term){0}, x.im);
+    if (reading)
+        x.re = sf_term_select(e->ir, at->edge, sf_term_scale(x.re, 0.5), x.re);
+    return x;
+}
+
+static sf_term with_factor(const sf_emitter *e, const spot *at, sf_term x, int slot) {
+    if (at->port->layout != SF_NONE || !e->pass->sides[at->side].signs)
+        return x;
+    return sf_term_multiply(e->ir, x, sf_ir_param(e->ir, e->type, e->first_slot + slot));
+}
+
+void sf_read_port(const sf_emitter *e, const sf_item *item, int side, sf_complex *values) {
+    int count = sf_held_count(e->schedule, &item->step->ports[side]);
+    for (int j = 0; j < count; j++) {
+        spot at = find_spot(e, item, side, j);
+        sf_ref parts[2] = {0, 0};
+        if (!sf_ir_is(e->ir, at.guard, 0))
+            sf_ir_load(e->ir, place_of(e, &at), parts);
+        values[j] = sf_complex_of(parts);
+        values[j].im = with_factor(e, &at, values[j].im, SF_SLOT_READ_SIGN);
+        values[j] = adjust(e, &at, values[j], true);
+    }
+}
+
+void sf_write_port(const sf_emitter *e, const sf_item *item, int side, const sf_complex *values) {
+    int count = sf_held_count(e->schedule, &item->step->ports[side]);
+    for (int j = 0; j < count; j++) {
+        spot at = find_spot(e, item, side, j);
+        if (sf_ir_is(e->ir, at.guard, 0))
+            continue;
+        sf_complex x = adjust(e, &at, values[j], false);
+        sf_ref parts[2];
+        parts[0] = sf_term_value(e->ir, with_factor(e, &at, x.re, SF_SLOT_SCALE_RE), e->type);
+        parts[1] = sf_term_value(e->ir, with_factor(e, &at, x.im, SF_SLOT_SCALE_IM), e->type);
+        sf_ir_store(e->ir, place_of(e, &at), parts);
+    }
+}

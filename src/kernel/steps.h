@@ -1,0 +1,14 @@
+/* Writes a schedule's steps, and the barriers between them, as IR. */
+#ifndef SF_KERNEL_STEPS_H
+#define SF_KERNEL_STEPS_H
+
+#include "ir/ir.h"
+#include "kernel/schedule.h"
+
+/* The work on one tile. The pass's arguments begin at `first_slot`. */
+void sf_emit_tile(sf_ir *ir, const sf_schedule *schedule, int first_slot, sf_ref tile);
+
+/* How many rounds of a step load their values before the first of them computes. */
+int sf_rounds_together(const sf_schedule *schedule, const sf_step *step);
+
+#endif

@@ -1,0 +1,179 @@
+/* A block uses memory, the L2, the issue slots and the L1; the busiest of them limits the rate at
+ * which a processor finishes blocks. So does the time of one block alone, over the number of blocks
+ * that are resident together. */
+#include "plan/cost.h"
+
+#include <math.h>
+
+#include "base/number.h"
+#include "kernel/steps.h"
+
+enum { WARP = 32, SECTOR = 32, LINE = 128, REGISTERS_PER_QUARTER = 16384, MOST_REGISTERS = 255 };
+
+/* The shared memory and the L1 of a processor are one store, which is this much the larger. */
+enum { LEAST_L1_BYTES = 28 * 1024 };
+
+double sf_noise(const sf_model *model, const void *key, size_t bytes) {
+    if (model->noise == 0)
+        return 1;
+    uint64_t both[2] = {sf_hash(key, bytes), model->seed};
+    return 1 + model->noise * (double)(sf_hash(both, sizeof both) >> 40) / (1 << 24);
+}
+
+int sf_registers_needed(const sf_schedule *schedule) {
+    int words = sf_format_bytes(schedule->pass->working) / 4, most = 0;
+    for (int i = 0; i < schedule->step_count; i++) {
+        const sf_step *step = &schedule->steps[i];
+        int radix = sf_step_radix(schedule, step), side = sf_read_side(schedule->pass);
+        int parts = sf_port_is_real(schedule, step, SF_SIGNAL) && step->ports[SF_SIGNAL].map == 0 &&
+                            !schedule->pass->chirp_bound
+                        ? 1
+                        : 2;
+        int waiting = (sf_rounds_together(schedule, step) - 1) *
+                      sf_held_count(schedule, &step->ports[side]) *
+                      (sf_port_is_real(schedule, step, side) ? 1 : 2);
+        most = (int)sf_max(most, words * (waiting + parts * radix + radix / 4 + 6));
+    }
+    return most + 18;
+}
+
+int sf_registers_allowed(int threads, int resident_blocks) {
+    int64_t warps = sf_ceil_div(resident_blocks * sf_ceil_div(threads, WARP), 4);
+    return (int)sf_min(MOST_REGISTERS, REGISTERS_PER_QUARTER / (WARP * warps) / 8 * 8);
+}
+
+/* The cycles that one block takes of each part of a processor. */
+typedef struct {
+    double issue, doubles, l1, l2, memory;
+    double serial;       /* in which one warp could do its share */
+    double instructions; /* in the kernel's text */
+    int load_groups, rounds;
+} demand;
+
+static void add_steps(demand *d, const sf_model *model, const sf_schedule *s, const sf_work *work) {
+    const sf_coefficients *c = model->coefficients;
+    const sf_pass *pass = s->pass;
+    d->issue = c->thread_start * (1 + 0.3 * pass->loop_count) * pass->threads / WARP;
+    for (int i = 0; i < s->step_count; i++) {
+        const sf_step *step = &s->steps[i];
+        const sf_step_work *w = &work->steps[i];
+        double warps = (double)sf_ceil_div(step->items, WARP);
+        int rounds = sf_step_rounds(s, step), together = sf_rounds_together(s, step);
+        d->issue += warps * (c->arithmetic * w->arithmetic + c->other_instruction * w->other_instructions);
+        if (pass->working == SF_FORMAT_F64)
+            d->doubles += warps * c->double_arithmetic * model->card->fp64_ratio * w->arithmetic;
+        d->l1 += (double)step->items / WARP *
+                 (c->shared_wavefront * w->shared_wavefronts + c->line * w->lines +
+                  c->table_wavefront * w->table_wavefronts);
+        if (sf_port_is_remote(s, step, SF_SPECTRUM))
+            d->l1 += c->remote_byte * s->tile_bytes * step->conflicts[SF_SPECTRUM];
+        d->instructions += rounds * (double)(w->arithmetic + w->other_instructions);
+        d->rounds += (int)sf_ceil_div(rounds, together);
+        if (step->ports[sf_read_side(pass)].layout == SF_NONE && !step->beside)
+            d->load_groups = (int)sf_ceil_div(rounds, together);
+    }
+    d->serial = c->serial_instruction * d->instructions * (pass->working == SF_FORMAT_F64 ? 1.5 : 1);
+}
+
+/* Short runs waste the memory's bursts, and runs that start within a sector waste more. */
+static double inflation(const sf_side_work *side, double run, double run_squared, double misaligned,
+                        double off_line) {
+    double shortness = fmin(4, LINE / side->run_bytes);
+    return 1 + shortness * (run + run_squared * shortness +
+                            (misaligned * side->misalignment + off_line * side->line_misalignment) / LINE);
+}
+
+/* The share of an array of this size that does not stay in the L2 from pass to pass. */
+static double miss_rate(const sf_model *model, double bytes) {
+    double load = bytes / (model->coefficients->cache_reach * model->card->l2_bytes);
+    load *= load * load * load;
+    return load / (1 + load);
+}
+
+static double cycles_per_byte(const sf_card *card) {
+    return card->processors * (card->megahertz * 1e-3) / card->gigabytes_per_second;
+}
+
+static void add_memory(demand *d, const sf_model *model, const sf_work *work, double misses,
+                       double l1_bytes) {
+    const sf_coefficients *c = model->coefficients;
+    const sf_side_work *read = &work->sides[0], *written = &work->sides[1];
+    double inflated =
+        read->bytes * inflation(read, c->read_run, c->read_run_squared, c->read_misaligned,
+                                c->read_off_line) +
+        written->bytes * inflation(written, c->write_run, c->write_run_squared, c->write_misaligned,
+                                   c->write_off_line);
+    d->memory = cycles_per_byte(model->card) *
+                (misses * c->dram * inflated + (1 - misses) * c->cached * (read->bytes + written->bytes));
+
+    double needed = fmin(read->sectors, read->bytes / fmin(SECTOR, read->run_bytes) *
+                                            (1 + read->misalignment / fmax(SECTOR, read->run_bytes)));
+    double crowding = c->table_room * work->table_bytes / l1_bytes;
+    d->l2 = c->read_sector * needed + c->reread_sector * (read->sectors - needed) +
+            c->write_sector * written->bytes / SECTOR +
+            c->rewrite_sector * fmax(0, written->sectors - written->bytes / SECTOR) +
+            c->table_miss * work->table_bytes * crowding / (1 + crowding);
+}
+
+static double fourth(double x) {
+    return x * x * x * x;
+}
+
+/* Between the larger of the limits and their sum, since they overlap only in part. */
+static double blend(const double *limits, int count, double share_of_sum) {
+    double sum = 0, fourths = 0;
+    for (int i = 0; i < count; i++) {
+        sum += limits[i];
+        fourths += fourth(limits[i]);
+    }
+    return (sqrt(sqrt(fourths)) + share_of_sum * sum) / (1 + share_of_sum);
+}
+
+static double latency_of(const sf_model *model, const sf_schedule *s, const sf_work *work,
+                         const demand *d, double misses) {
+    const sf_coefficients *c = model->coefficients;
+    double load = misses * c->load_latency + (1 - misses) * c->cached_latency;
+    double computing[] = {d->serial, c->serial_issue * fmax(d->issue, d->doubles)};
+    return c->block_latency + d->load_groups * load + c->step_latency * s->step_count +
+           c->round_latency * d->rounds + (s->pass->cluster > 1 ? c->cluster_latency : 0) +
+           blend(computing, 2, 0) + c->serial_l1 * d->l1 + c->serial_sector * d->l2 +
+           c->serial_byte * (work->sides[0].bytes + work->sides[1].bytes);
+}
+
+double sf_predict(const sf_model *model, const sf_schedule *schedule, const sf_work *work) {
+    const sf_coefficients *c = model->coefficients;
+    const sf_card *card = model->card;
+    const sf_pass *pass = schedule->pass;
+    double average = work->blocks / card->processors, most = ceil(average);
+    double resident = fmin(most, pass->resident_blocks);
+    double l1_bytes =
+        LEAST_L1_BYTES + fmax(0, card->shared_per_processor - resident * schedule->shared_bytes);
+    double misses = miss_rate(model, work->blocks * (work->sides[0].bytes + work->sides[1].bytes));
+
+    demand d = {0};
+    add_steps(&d, model, schedule, work);
+    add_memory(&d, model, work, misses, l1_bytes);
+    double pressure = (double)sf_registers_needed(schedule) /
+                      sf_registers_allowed(pass->threads, pass->resident_blocks);
+    double slowdown = 1 + c->spill * fmax(0, pressure - 1) + c->squeeze * fourth(pressure) +
+                      c->code_size * fourth(d.instructions / 4096) / (1 + fourth(d.instructions / 8192));
+
+    double limits[] = {d.issue * slowdown, d.doubles * slowdown, d.l1 * slowdown, d.l2,
+                       d.memory * average / most, c->block_launch};
+    double both[] = {blend(limits, SF_COUNT(limits), c->sum_of_limits),
+                     latency_of(model, schedule, work, &d, misses) * slowdown / resident};
+    double cycles = most * blend(both, 2, c->sum_with_latency);
+    cycles *= 1 + c->small_l1 * LEAST_L1_BYTES / l1_bytes;
+    if (pass->cluster > 1)
+        cycles *= 1 + c->cluster_size * sf_ceil_log2(pass->cluster) +
+                  c->idle_processors * pass->cluster / (4 * resident);
+    return (c->launch + c->code_fetch * d.instructions + cycles) / card->megahertz;
+}
+
+double sf_predict_copy(const sf_model *model, double bytes) {
+    const sf_coefficients *c = model->coefficients;
+    double misses = miss_rate(model, bytes);
+    double cycles = bytes / model->card->processors * cycles_per_byte(model->card) *
+                    (misses * c->dram + (1 - misses) * c->cached);
+    return (c->launch + cycles) / model->card->megahertz;
+}

@@ -1,0 +1,52 @@
+/* The cost model: how long a card takes for a pass. */
+#ifndef SF_PLAN_COST_H
+#define SF_PLAN_COST_H
+
+#include "base/card.h"
+#include "plan/work.h"
+
+/* Each is a factor on what its name says, with cycles as the unit of time. */
+#define SF_COEFFICIENTS(X)                                                                         \
+    X(launch) X(dram) X(cached) X(cache_reach)                                                     \
+    X(read_run) X(read_run_squared) X(read_misaligned) X(read_off_line)                            \
+    X(write_run) X(write_run_squared) X(write_misaligned) X(write_off_line)                        \
+    X(read_sector) X(reread_sector) X(write_sector) X(rewrite_sector) X(table_miss) X(table_room)  \
+    X(arithmetic) X(other_instruction) X(thread_start) X(double_arithmetic)                        \
+    X(shared_wavefront) X(table_wavefront) X(line) X(remote_byte)                                  \
+    X(block_latency) X(load_latency) X(cached_latency) X(step_latency) X(round_latency)            \
+    X(cluster_latency) X(cluster_size) X(serial_instruction) X(serial_issue) X(serial_l1)          \
+    X(serial_byte) X(serial_sector) X(block_launch) X(small_l1) X(code_size) X(code_fetch)         \
+    X(spill) X(squeeze) X(sum_of_limits) X(sum_with_latency) X(idle_processors)
+
+#define SF_COEFFICIENT_FIELD(name) double name;
+typedef struct {
+    SF_COEFFICIENTS(SF_COEFFICIENT_FIELD)
+} sf_coefficients;
+
+/* Fitted to measurements by tools/calibrate. */
+extern const sf_coefficients sf_fitted_coefficients;
+
+typedef struct {
+    const sf_card *card;
+    const sf_coefficients *coefficients;
+    /* Multiplies every prediction by a seeded factor of up to 1 + noise. Calibration and tests get
+     * other plans than the best in this way. */
+    double noise;
+    uint64_t seed;
+} sf_model;
+
+double sf_noise(const sf_model *model, const void *key, size_t bytes);
+
+/* Microseconds, with the threads and resident blocks that the pass says. */
+double sf_predict(const sf_model *model, const sf_schedule *schedule, const sf_work *work);
+
+/* Microseconds for a plain copy of this many bytes, read and written together. */
+double sf_predict_copy(const sf_model *model, double bytes);
+
+/* About how many registers a thread needs. */
+int sf_registers_needed(const sf_schedule *schedule);
+
+/* How many it can have. */
+int sf_registers_allowed(int threads, int resident_blocks);
+
+#endif

@@ -1,0 +1,62 @@
+/* A route in words. */
+#include <inttypes.h>
+
+#include "kernel/layout.h"
+#include "plan/plan.h"
+
+static void describe_axis(const sf_axis *axis, bool real, sf_text *text) {
+    static const char *const methods[] = {[SF_RADER] = "Rader", [SF_BLUESTEIN] = "Bluestein"};
+    sf_print(text, "%s%d = ", real ? "real " : "", axis->length);
+    for (int i = 0; i < axis->radix_count; i++) {
+        sf_print(text, "%s", i > 0 ? "x" : "");
+        if (i == axis->direct_count)
+            sf_print(text, "%s(", methods[axis->method]);
+        sf_print(text, "%d", axis->radices[i]);
+    }
+    sf_print(text, "%s", axis->direct_count < axis->radix_count ? ")"
+                         : axis->method == SF_CONVOLVE          ? " and back"
+                                                                : "");
+}
+
+void sf_describe_pass(const sf_pass *pass, const sf_grid *grid, sf_text *text) {
+    int64_t lines = 1;
+    for (int a = 0; a < pass->axis_count; a++) {
+        if (pass->axes[a].method == SF_PASSIVE) {
+            lines *= pass->axes[a].length;
+            continue;
+        }
+        sf_print(text, "%s", a > 0 ? ", " : "");
+        describe_axis(&pass->axes[a], a == 0 && pass->halved, text);
+    }
+    sf_print(text, "%s; %" PRId64 " line%s", pass->axes[0].method == SF_PASSIVE ? "copy" : "", lines,
+             lines == 1 ? "" : "s");
+    if (pass->sides[sf_read_side(pass)].staged)
+        sf_print(text, ", staged in");
+    if (pass->sides[sf_written_side(pass)].staged)
+        sf_print(text, ", staged out");
+    sf_schedule schedule;
+    sf_schedule_build(&schedule, pass);
+    sf_layouts_pad(&schedule);
+    sf_print(text, "; %" PRId64 " x ", sf_tile_count(pass, grid));
+    if (pass->cluster > 1)
+        sf_print(text, "%d blocks x ", pass->cluster);
+    sf_print(text, "%d threads, %.1f KB shared, %d resident", pass->threads,
+             schedule.shared_bytes / 1024.0, pass->resident_blocks);
+}
+
+void sf_describe_route(const sf_route *route, sf_text *text) {
+    sf_print(text, "%d pass%s, %" PRId64 " bytes of scratch, about %.1f us\n", route->pass_count,
+             route->pass_count == 1 ? "" : "es", route->scratch_bytes, route->us);
+    for (const sf_series *series = route->series; series < route->series + route->series_count;
+         series++) {
+        if (series->chunk < series->batch)
+            sf_print(text, "  in chunks of %" PRId64 " out of %" PRId64 ":\n", series->chunk,
+                     series->batch);
+        for (int i = series->first; i < series->first + series->count; i++) {
+            const sf_tiling *tiling = &route->passes[i].tiling;
+            sf_print(text, "  pass %d: ", i + 1);
+            sf_describe_pass(&tiling->pass, &tiling->grid, text);
+            sf_print(text, "; %.1f us\n", tiling->us);
+        }
+    }
+}

@@ -1,0 +1,272 @@
+#include "plan/draft.h"
+
+#include <string.h>
+
+#include "base/number.h"
+#include "kernel/form.h"
+
+/* A batch is cut into chunks of about this much scratch, whatever the limit. */
+static const int64_t modest_scratch = (int64_t)256 << 20;
+
+static int halved_dim(const sf_job *job) {
+    return job->halved ? job->axes[0] : SF_NONE;
+}
+
+/* ---- Digits ---- */
+
+static void list_digits(sf_digits *all) {
+    const sf_job *job = all->job;
+    const sf_sketch *sketch = all->sketch;
+    uint32_t cut = 0;
+    for (int i = 0; i < sketch->part_count; i++) {
+        const sf_part *part = &sketch->parts[i];
+        sf_digit digit = {part->dim, part->pass, part->length, part->length, .weight = {1, 1}};
+        for (int other = 0; other < sketch->part_count; other++)
+            if (other != i && sketch->parts[other].dim == part->dim)
+                digit.weight[other < i] *= sketch->parts[other].length;
+        if (part->dim == halved_dim(job) && digit.weight[SF_SPECTRUM] == 1 && !sketch->padded)
+            digit.kept = digit.length / 2 + 1;
+        all->digits[all->count++] = digit;
+        cut |= 1U << part->dim;
+    }
+    for (int d = 0; d < job->rank; d++)
+        if (!(cut >> d & 1))
+            all->digits[all->count++] =
+                (sf_digit){d, SF_NONE, job->length[d], job->length[d], .weight = {1, 1}};
+}
+
+static int64_t stride_in(const sf_digits *all, const sf_digit *digit, int array, int side) {
+    return all->job->arrays[array].stride[digit->dim] * digit->weight[side];
+}
+
+static int slowest_batch_digit(const sf_digits *all) {
+    int slowest = SF_NONE;
+    for (int i = 0; i < all->count; i++)
+        if (all->digits[i].pass == SF_NONE &&
+            (slowest == SF_NONE ||
+             sf_abs(stride_in(all, &all->digits[i], SF_SPECTRUM, SF_SPECTRUM)) >
+                 sf_abs(stride_in(all, &all->digits[slowest], SF_SPECTRUM, SF_SPECTRUM))))
+            slowest = i;
+    return slowest;
+}
+
+/* Packs the digits into scratch in the order that they have on one side. Returns the scalars. */
+static int64_t pack(sf_digits *all, int side, bool spill) {
+    int64_t scalars = 2;
+    uint32_t placed = 0;
+    for (int n = 0; n < all->count; n++) {
+        sf_digit *next = NULL;
+        for (sf_digit *digit = all->digits; digit < all->digits + all->count; digit++)
+            if (!(placed >> (digit - all->digits) & 1) &&
+                (!next || sf_abs(stride_in(all, digit, side, side)) <
+                              sf_abs(stride_in(all, next, side, side))))
+                next = digit;
+        placed |= 1U << (next - all->digits);
+        if (spill && next->dim == halved_dim(all->job))
+            continue;
+        *(spill ? &next->spill : &next->between) = scalars;
+        int64_t length = next - all->digits == all->outer ? all->chunk : next->kept;
+        /* Rows of n/2+1 values would start within sectors. */
+        scalars *= n == 0 && next->kept != next->length && length > 64 ? sf_round_up(length, 4) : length;
+    }
+    return scalars;
+}
+
+static int64_t place_between(sf_digits *all) {
+    const sf_job *job = all->job;
+    if (all->sketch->between == SF_BETWEEN_IN_SCRATCH)
+        return pack(all, all->sketch->padded ? SF_SIGNAL : SF_SPECTRUM, false) *
+               sf_format_bytes(job->working);
+    int side = all->sketch->between == SF_BETWEEN_IN_SIGNAL ? SF_SIGNAL : SF_SPECTRUM;
+    for (sf_digit *digit = all->digits; digit < all->digits + all->count; digit++)
+        digit->between =
+            side == SF_SIGNAL && digit->dim == halved_dim(job) ? 2 : stride_in(all, digit, side, side);
+    if (side == SF_SPECTRUM)
+        return 0;
+    return pack(all, SF_SIGNAL, true) * sf_format_bytes(job->arrays[SF_SIGNAL].format);
+}
+
+bool sf_lay_out_digits(sf_digits *digits, const sf_job *job, const sf_sketch *sketch) {
+    *digits = (sf_digits){job, sketch, .outer = SF_NONE, .batch = 1, .chunk = 1};
+    list_digits(digits);
+    digits->scratch_bytes = place_between(digits);
+    int64_t wanted = sf_min(job->scratch_limit, modest_scratch);
+    int outer = slowest_batch_digit(digits);
+    /* Where rows change their places, one chunk would overwrite the input of the next. */
+    if (digits->scratch_bytes > wanted && outer != SF_NONE && (!job->aliased || job->coincide)) {
+        digits->outer = outer;
+        digits->batch = digits->digits[outer].length;
+        int64_t fitting = sf_max(1, wanted / place_between(digits));
+        digits->chunk = sf_ceil_div(digits->batch, sf_ceil_div(digits->batch, fitting));
+        digits->scratch_bytes = place_between(digits);
+    }
+    return digits->scratch_bytes <= job->scratch_limit;
+}
+
+/* ---- Passes ---- */
+
+/* A pass's view of its two sides: which of the job's arrays each is, or SF_NONE between. */
+typedef struct {
+    const sf_digits *all;
+    int pass;
+    int array[2];
+    int first_dim;     /* of the first axis that it transforms */
+    bool ends_real;    /* it is the last of several passes over the real axis */
+    bool spills;
+} view;
+
+static view view_of(const sf_digits *all, int index) {
+    const sf_sketch *sketch = all->sketch;
+    int last = sf_sketch_passes(sketch) - 1;
+    view v = {all, index < sketch->pass_count ? index : last - index, {SF_NONE, SF_NONE}, SF_NONE,
+              .spills = sketch->between == SF_BETWEEN_IN_SIGNAL};
+    if (index == 0)
+        v.array[SF_SIGNAL] = SF_SIGNAL;
+    if (index == last)
+        v.array[sketch->padded ? SF_SIGNAL : SF_SPECTRUM] = SF_SPECTRUM;
+    for (int i = all->count - 1; i >= 0; i--)
+        if (all->digits[i].pass == v.pass)
+            v.first_dim = all->digits[i].dim;
+    v.ends_real = index == last && index > 0 && !sketch->padded && v.first_dim != SF_NONE &&
+                  v.first_dim == halved_dim(all->job);
+    return v;
+}
+
+static void set_steps(int64_t *step, const view *v, const sf_digit *digit) {
+    const sf_job *job = v->all->job;
+    memset(step, 0, SF_CHANNELS * sizeof *step);
+    for (int side = SF_SIGNAL; side <= SF_SPECTRUM; side++)
+        step[side] = v->array[side] == SF_NONE ? digit->between
+                                               : stride_in(v->all, digit, v->array[side], side);
+    if (digit->dim == v->first_dim && digit->pass < v->pass)
+        step[SF_DONE] = digit->weight[SF_SPECTRUM];
+    if (digit->dim == v->first_dim && v->ends_real)
+        step[SF_SPECTRUM] = digit->pass == v->pass ? job->arrays[SF_SPECTRUM].stride[digit->dim] : 0;
+    if (v->all->sketch->padded && v->pass == 0 && digit->pass != SF_NONE)
+        step[SF_PLACE] = digit->weight[SF_SIGNAL];
+    if (v->spills) {
+        step[SF_SPILL] = digit->spill;
+        step[SF_PLACE] = digit->dim == halved_dim(job);
+    }
+}
+
+static void set_side(sf_side *side, sf_pointer *pointer, const view *v, int which) {
+    const sf_digits *all = v->all;
+    const sf_job *job = all->job;
+    bool own = v->array[which] != SF_NONE;
+    if (!own && all->sketch->between == SF_BETWEEN_IN_SCRATCH) {
+        *side = (sf_side){.format = job->working};
+        *pointer = (sf_pointer){SF_BUFFER_SCRATCH, job->scratch_offset, 0};
+        return;
+    }
+    int index = own ? v->array[which] : v->spills ? SF_SIGNAL : SF_SPECTRUM;
+    const sf_array *array = &job->arrays[index];
+    /* 16-bit values are scaled in every pass, to stay within their range. */
+    *side = (sf_side){.format = array->format,
+                      .real = own && array->real,
+                      .spilled = !own && v->spills,
+                      .signs = (own && job->signs[index]) || sf_format_bytes(array->format) == 2};
+    *pointer = (sf_pointer){array->buffer, array->offset, 0};
+    if (all->outer != SF_NONE)
+        pointer->chunk_step =
+            all->chunk * array->stride[all->digits[all->outer].dim] * sf_format_bytes(array->format);
+}
+
+static int64_t nearness(const sf_draft *draft, const sf_free_axis *axis) {
+    return sf_min(sf_memory_step(&draft->pass, axis->step, SF_SIGNAL),
+                  sf_memory_step(&draft->pass, axis->step, SF_SPECTRUM));
+}
+
+static void insert_free(sf_draft *draft, sf_free_axis axis) {
+    int at = draft->free_count++;
+    for (; at > 0 && nearness(draft, &draft->free[at - 1]) > nearness(draft, &axis); at--)
+        draft->free[at] = draft->free[at - 1];
+    draft->free[at] = axis;
+}
+
+static void merge_free(sf_draft *draft) {
+    int kept = 0;
+    for (int i = 0; i < draft->free_count; i++) {
+        bool continues = kept > 0;
+        for (int c = 0; c < SF_CHANNELS && continues; c++)
+            continues = draft->free[i].step[c] == draft->free[kept - 1].step[c] * draft->free[kept - 1].count;
+        if (continues)
+            draft->free[kept - 1].count *= draft->free[i].count;
+        else
+            draft->free[kept++] = draft->free[i];
+    }
+    draft->free_count = kept;
+}
+
+static void add_axes(sf_draft *draft, sf_planned_pass *planned, const view *v) {
+    const sf_digits *all = v->all;
+    sf_pass *pass = &draft->pass;
+    planned->points = 1;
+    for (const sf_digit *digit = all->digits; digit < all->digits + all->count; digit++) {
+        if (digit->pass != v->pass)
+            continue;
+        if (pass->axis_count == 0) {
+            pass->halved = digit->dim == halved_dim(all->job) && v->pass == 0 && !all->sketch->padded;
+            pass->done_length = digit->weight[SF_SPECTRUM] > 1 ? digit->weight[SF_SPECTRUM] : 0;
+            pass->sides[SF_SPECTRUM].edges =
+                v->ends_real || (pass->halved && digit->weight[SF_SIGNAL] == 1);
+        }
+        sf_axis *axis = &pass->axes[pass->axis_count++];
+        axis->length = (int32_t)digit->length;
+        set_steps(axis->step, v, digit);
+        planned->points *= (double)digit->length;
+    }
+    pass->fold_radix = v->ends_real ? all->digits[0].length : 0;
+    for (const sf_digit *digit = all->digits; digit < all->digits + all->count; digit++) {
+        sf_free_axis axis = {.count = digit->pass < v->pass ? digit->kept : digit->length};
+        set_steps(axis.step, v, digit);
+        if (digit->pass != v->pass && digit - all->digits != all->outer)
+            insert_free(draft, axis);
+    }
+    merge_free(draft);
+    draft->outer_loop = all->outer != SF_NONE;
+    if (draft->outer_loop) {
+        sf_free_axis *outer = &draft->free[draft->free_count++];
+        outer->count = all->chunk;
+        set_steps(outer->step, v, &all->digits[all->outer]);
+    }
+}
+
+static void add_bluestein(sf_pass *pass, const view *v, int index) {
+    const sf_job *job = v->all->job;
+    int core = v->all->sketch->pass_count - 1;
+    int64_t length = job->length[job->axes[0]], outputs = job->halved ? length / 2 + 1 : length;
+    bool returning = index > core;
+    pass->reversed ^= returning;
+    if (v->pass == core) {
+        pass->axes[0].method = SF_CONVOLVE;
+        pass->chirp_length = length;
+        pass->chirp_outputs = outputs;
+    } else if (v->pass == 0) {
+        pass->chirp_length = length;
+        pass->chirp_bound = returning ? outputs : length;
+        pass->swaps = returning;
+        pass->sides[SF_SIGNAL].edges = returning && job->halved;
+    }
+}
+
+void sf_draft_pass(sf_draft *draft, sf_planned_pass *planned, const sf_digits *digits, int index) {
+    const sf_job *job = digits->job;
+    view v = view_of(digits, index);
+    sf_pass *pass = &draft->pass;
+    memset(pass, 0, sizeof *pass);
+    draft->free_count = 0;
+    pass->working = (uint8_t)job->working;
+    pass->reversed = job->reversed;
+    pass->cluster = 1;
+    for (int side = SF_SIGNAL; side <= SF_SPECTRUM; side++)
+        set_side(&pass->sides[side], &planned->pointers[side], &v, side);
+    planned->pointers[SF_SPILL] = (sf_pointer){SF_BUFFER_SCRATCH, job->scratch_offset, 0};
+    if (v.spills)
+        pass->spilled_column = job->length[job->axes[0]] / 2;
+    add_axes(draft, planned, &v);
+    if (digits->sketch->padded) {
+        add_bluestein(pass, &v, index);
+        planned->points = v.array[SF_SIGNAL] == SF_SPECTRUM ? (double)pass->chirp_length : 1;
+    }
+}

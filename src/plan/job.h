@@ -1,0 +1,69 @@
+/* A job transforms some of a problem's axes, from one array to another, in a chain of passes. */
+#ifndef SF_PLAN_JOB_H
+#define SF_PLAN_JOB_H
+
+#include "plan/problem.h"
+#include "plan/tiling.h"
+
+enum { SF_MAX_JOB_PASSES = 9 };
+
+/* The first two are the caller's arrays, and equal SF_SIGNAL and SF_SPECTRUM. */
+typedef enum { SF_BUFFER_SIGNAL, SF_BUFFER_SPECTRUM, SF_BUFFER_SCRATCH } sf_buffer;
+
+typedef struct {
+    sf_buffer buffer;
+    int64_t offset; /* bytes */
+    sf_format format;
+    bool real;
+    int64_t stride[SKIPFFT_MAX_RANK];
+} sf_array;
+
+typedef struct {
+    const sf_model *model;
+    sf_format working;
+    bool reversed;
+
+    int rank;
+    int64_t length[SKIPFFT_MAX_RANK];
+    int axes[SKIPFFT_MAX_RANK]; /* in the order of their transforms */
+    int axis_count;
+    bool halved; /* the first of the axes is real */
+
+    sf_array arrays[2];
+    bool aliased;  /* the two arrays share memory */
+    bool coincide; /* and every row keeps its place */
+    bool may_write_spectrum;
+    bool signs[2]; /* the side is the problem's own, and so takes its signs and scale */
+
+    int64_t scratch_offset; /* where the job's own scratch begins */
+    int64_t scratch_limit;
+} sf_job;
+
+/* Where a kernel's pointer comes from. */
+typedef struct {
+    sf_buffer buffer;
+    int64_t offset, chunk_step; /* bytes */
+} sf_pointer;
+
+typedef struct {
+    sf_tiling tiling;
+    sf_pointer pointers[SF_SPILL + 1]; /* by channel */
+    double points;                     /* what its transforms multiply the length by */
+} sf_planned_pass;
+
+/* To bound their scratch, the passes may run on one chunk of a batch after another. */
+typedef struct {
+    sf_planned_pass passes[SF_MAX_JOB_PASSES]; /* from the signal to the spectrum */
+    int pass_count;
+    int64_t batch, chunk; /* equal unless chunked */
+    int64_t scratch_bytes;
+    double us; /* infinite if the job cannot be done */
+} sf_planned_job;
+
+/* chain.c: the job's axes are cut into parts that fit tiles. */
+void sf_plan_chain(sf_planned_job *planned, const sf_job *job);
+
+/* long_bluestein.c: for one axis with a prime factor that no tile can hold. */
+void sf_plan_long_bluestein(sf_planned_job *planned, const sf_job *job);
+
+#endif

@@ -1,0 +1,36 @@
+/* A descriptor, checked and brought into the planner's terms. */
+#ifndef SF_PLAN_PROBLEM_H
+#define SF_PLAN_PROBLEM_H
+
+#include "base/error.h"
+#include "kernel/schedule.h"
+
+/* The bytes that an array covers, around the element with index zero. */
+typedef struct {
+    int64_t below, bytes;
+} sf_extent;
+
+/* It is described from the signal to the spectrum, so C2R has its output on the signal side. */
+typedef struct {
+    sf_format format;
+    bool real;     /* the signal is */
+    bool reversed; /* the spectrum is the input */
+    bool in_place;
+    bool rows_coincide; /* in place, every tile's output covers only that tile's input */
+
+    int rank; /* without the axes of length 1 */
+    int64_t length[SKIPFFT_MAX_RANK];
+    int64_t stride[2][SKIPFFT_MAX_RANK]; /* in real scalars, by side */
+    uint32_t transformed;
+    int halved; /* SF_NONE also for a real axis of length 1 */
+
+    sf_extent extent[2];
+    size_t scratch_limit; /* SIZE_MAX for none */
+} sf_problem;
+
+skipfft_status sf_problem_from(sf_problem *problem, const skipfft_desc *desc);
+
+/* The product of the transformed lengths. */
+double sf_problem_points(const sf_problem *problem);
+
+#endif

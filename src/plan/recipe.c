@@ -1,0 +1,198 @@
+#include "plan/recipe.h"
+
+#include <string.h>
+
+#include "base/number.h"
+#include "kernel/butterfly.h"
+
+/* A list keeps this many sets of radices for each number of steps. */
+enum { KEPT_PER_COUNT = 4, MOST_SETS = 16 };
+
+/* Instructions for each value that a step adds to its butterflies: memory, twiddles, barriers. */
+static const double step_price = 12;
+
+typedef struct {
+    uint8_t radices[SF_MAX_RADICES]; /* descending */
+    int count;
+    double price;
+} radix_set;
+
+typedef struct {
+    radix_set list[MOST_SETS]; /* ascending in price */
+    int count;
+    int easy_radix, largest_radix, least_count, most_count;
+} radix_sets;
+
+static int largest_prime(sf_format working) {
+    return working == SF_FORMAT_F64 ? 31 : 47;
+}
+
+int64_t sf_convolved_part(int64_t length, sf_format working) {
+    return sf_rough_part(length, largest_prime(working));
+}
+
+static bool suits_rader(int64_t length, sf_format working) {
+    return length < INT32_MAX && sf_convolved_part(length - 1, working) == 1 &&
+           sf_smallest_factor(length) == length;
+}
+
+/* With all outputs wanted, the two farthest distances share an entry, since the chirp is even. */
+int64_t sf_least_padding(int64_t length, int64_t outputs) {
+    return length + outputs - (outputs == length ? 2 : 1);
+}
+
+int64_t sf_line_footprint(int64_t length, bool real, sf_format working) {
+    int64_t convolved = sf_convolved_part(length, working), lines = length / convolved;
+    if (convolved == 1)
+        return real ? length / 2 + length / 16 + 1 : length;
+    int64_t outputs = real && lines == 1 ? convolved / 2 + 1 : convolved;
+    int64_t padded = suits_rader(convolved, working)
+                         ? convolved
+                         : sf_next_smooth(sf_least_padding(convolved, outputs));
+    return padded * (real ? lines / 2 + 1 : lines);
+}
+
+/* ---- Sets of radices ---- */
+
+static radix_sets no_sets(sf_format working, bool real, int least_count) {
+    int easy = working == SF_FORMAT_F64 ? 16 : 32;
+    int largest = working == SF_FORMAT_F64 ? (real ? 48 : 32) : 64;
+    return (radix_sets){.easy_radix = easy, .largest_radix = largest, .least_count = least_count};
+}
+
+static void offer(radix_sets *sets, radix_set set) {
+    int same_count = 0, at = 0;
+    for (; at < sets->count && sets->list[at].price <= set.price; at++)
+        same_count += sets->list[at].count == set.count;
+    if (same_count >= KEPT_PER_COUNT || at == MOST_SETS)
+        return;
+    int dropped = at;
+    for (; dropped < sets->count; dropped++)
+        if (sets->list[dropped].count == set.count && ++same_count == KEPT_PER_COUNT)
+            break;
+    if (dropped == sets->count)
+        dropped = sets->count < MOST_SETS ? sets->count++ : MOST_SETS - 1;
+    memmove(&sets->list[at + 1], &sets->list[at], (size_t)(dropped - at) * sizeof set);
+    sets->list[at] = set;
+}
+
+/* Unequal radices leave threads idle, and large ones take many registers. */
+static double radix_price(const radix_sets *sets, int radix) {
+    double size = (double)radix / sets->easy_radix;
+    return step_price + (double)sf_butterfly_operations(radix) / radix + 6 * size * size;
+}
+
+static void extend(radix_sets *sets, radix_set set, int64_t rest, double weight) {
+    if (rest == 1) {
+        set.price *= weight;
+        if (set.count >= sets->least_count)
+            offer(sets, set);
+        return;
+    }
+    int64_t largest = set.count ? set.radices[set.count - 1] : sets->largest_radix;
+    for (int radix = (int)sf_min(largest, rest); radix >= 2; radix--) {
+        if (rest % radix != 0)
+            continue;
+        int64_t reach = 1;
+        for (int i = set.count; i < sets->most_count && reach < rest; i++)
+            reach *= radix;
+        if (reach < rest)
+            return;
+        radix_set longer = set;
+        longer.radices[longer.count++] = (uint8_t)radix;
+        longer.price += radix_price(sets, radix);
+        extend(sets, longer, rest / radix, weight);
+    }
+}
+
+/* Short lengths may take small radices too, which spread a small problem over more threads. */
+static void add_sets(radix_sets *sets, int64_t length, double weight) {
+    int before = sets->count;
+    sets->most_count = (int)sf_max(sets->least_count, sf_ceil_div(sf_ceil_log2(length) + 1, 3));
+    do
+        extend(sets, (radix_set){.count = 0}, length, weight);
+    while (sets->count == before && before == 0 && ++sets->most_count <= SF_MAX_RADICES);
+}
+
+static void add_padded_sets(radix_sets *sets, int64_t least) {
+    int64_t most = sf_min(least + least / 4, (int64_t)1 << sf_ceil_log2(least));
+    for (int64_t padded = sf_next_smooth(least); padded <= most;
+         padded = sf_next_smooth(padded + 1))
+        add_sets(sets, padded, (double)padded);
+}
+
+/* ---- Recipes ---- */
+
+static void append(sf_recipes *recipes, sf_recipe recipe) {
+    for (int i = 0; i < recipes->count; i++)
+        if (memcmp(&recipes->list[i], &recipe, sizeof recipe) == 0)
+            return;
+    if (recipes->count < SF_MAX_RECIPES)
+        recipes->list[recipes->count++] = recipe;
+}
+
+/* Order 0 descends and order 1 ascends; each further pair starts one radix later. */
+static void append_ordered(sf_recipes *recipes, sf_recipe recipe, const radix_set *set, int order) {
+    if (recipe.radix_count + set->count > SF_MAX_RADICES)
+        return;
+    for (int i = 0; i < set->count; i++) {
+        int at = (i + order / 2) % set->count;
+        recipe.radices[recipe.radix_count++] = set->radices[order % 2 ? set->count - 1 - at : at];
+    }
+    if (recipe.method == SF_DIRECT || recipe.method == SF_CONVOLVE)
+        recipe.direct_count = recipe.radix_count;
+    append(recipes, recipe);
+}
+
+static void append_sets(sf_recipes *recipes, sf_recipe start, const radix_sets *sets, int most) {
+    for (int order = 0; order < 6; order++)
+        for (int i = 0; i < sets->count && recipes->count < most; i++)
+            append_ordered(recipes, start, &sets->list[i], order);
+}
+
+static void add_convolutions(sf_recipes *recipes, sf_recipe direct, int64_t length, int64_t outputs,
+                             sf_format working) {
+    radix_sets sets = no_sets(working, false, 2);
+    bool rader = suits_rader(length, working);
+    if (rader) {
+        direct.method = SF_RADER;
+        add_sets(&sets, length - 1, 1);
+        append_sets(recipes, direct, &sets, recipes->count + SF_MAX_RECIPES / 3);
+    }
+    /* Rader is half the size, and loses only through a large prime radix. */
+    if (rader && sf_rough_part(length - 1, 13) == 1)
+        return;
+    direct.method = SF_BLUESTEIN;
+    sets = no_sets(working, false, 2);
+    add_padded_sets(&sets, sf_least_padding(length, outputs));
+    append_sets(recipes, direct, &sets, recipes->count + SF_MAX_RECIPES / 2);
+}
+
+void sf_list_recipes(sf_recipes *recipes, const sf_axis *axis, bool real, sf_format working) {
+    int64_t convolved = sf_convolved_part(axis->length, working), smooth = axis->length / convolved;
+    radix_sets sets = no_sets(working, real, 0);
+    add_sets(&sets, smooth, 1);
+    recipes->count = 0;
+    if (convolved == 1) {
+        sf_recipe start = {.method = axis->method == SF_CONVOLVE ? SF_CONVOLVE : SF_DIRECT};
+        append_sets(recipes, start, &sets, SF_MAX_RECIPES);
+        return;
+    }
+    for (int i = 0; i < sets.count && i < 2; i++) {
+        sf_recipe direct = {.direct_count = (uint8_t)sets.list[i].count};
+        direct.radix_count = direct.direct_count;
+        memcpy(direct.radices, sets.list[i].radices, direct.direct_count);
+        add_convolutions(recipes, direct, convolved,
+                         real && smooth == 1 ? convolved / 2 + 1 : convolved, working);
+    }
+    if (smooth > 1 && smooth < 8)
+        add_convolutions(recipes, (sf_recipe){0}, axis->length,
+                         real ? axis->length / 2 + 1 : axis->length, working);
+}
+
+void sf_apply_recipe(sf_axis *axis, const sf_recipe *recipe) {
+    axis->method = recipe->method;
+    axis->direct_count = recipe->direct_count;
+    axis->radix_count = recipe->radix_count;
+    memcpy(axis->radices, recipe->radices, sizeof axis->radices);
+}

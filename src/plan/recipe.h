@@ -1,0 +1,32 @@
+/* The ways to transform one axis of a tile. */
+#ifndef SF_PLAN_RECIPE_H
+#define SF_PLAN_RECIPE_H
+
+#include "kernel/schedule.h"
+
+enum { SF_MAX_RECIPES = 48 };
+
+typedef struct {
+    uint8_t method, direct_count, radix_count;
+    uint8_t radices[SF_MAX_RADICES];
+} sf_recipe;
+
+typedef struct {
+    sf_recipe list[SF_MAX_RECIPES]; /* the likeliest first */
+    int count;
+} sf_recipes;
+
+/* `axis` gives the length, and whether the method must be SF_CONVOLVE. */
+void sf_list_recipes(sf_recipes *recipes, const sf_axis *axis, bool real, sf_format working);
+void sf_apply_recipe(sf_axis *axis, const sf_recipe *recipe);
+
+/* The part of a length that butterflies cannot do. */
+int64_t sf_convolved_part(int64_t length, sf_format working);
+
+/* The fewest complex values that a line of this length takes in shared memory. */
+int64_t sf_line_footprint(int64_t length, bool real, sf_format working);
+
+/* The least padded length for Bluestein's convolution. */
+int64_t sf_least_padding(int64_t length, int64_t outputs);
+
+#endif

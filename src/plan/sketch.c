@@ -1,0 +1,66 @@
+#include "plan/sketch.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/number.h"
+#include "plan/draft.h"
+
+/* Scratch has to be found for every call, so it must win by this much. */
+static const double scratch_handicap = 1.03;
+
+/* A sketch whose guess is this much above the best is not worth its search. */
+static const double hopeless = 1.35;
+
+static double whole_cost(const sf_digits *digits, double us_per_chunk) {
+    return us_per_chunk * (double)digits->batch / (double)digits->chunk;
+}
+
+void sf_offer_sketch(sf_sketches *sketches, const sf_job *job, sf_sketch sketch) {
+    sf_digits digits;
+    if (!sf_lay_out_digits(&digits, job, &sketch))
+        return;
+    double bound = sketches->count == SF_KEPT_SKETCHES ? sketches->list[sketches->count - 1].guess
+                                                       : INFINITY;
+    sketch.guess = 0;
+    for (int i = 0; i < sf_sketch_passes(&sketch) && sketch.guess < bound; i++) {
+        sf_draft draft;
+        sf_planned_pass planned;
+        sf_draft_pass(&draft, &planned, &digits, i);
+        sketch.guess += whole_cost(&digits, sf_guess_tiling(job->model, &draft));
+    }
+    if (!(sketch.guess < bound))
+        return;
+    int at = (int)sf_min(sketches->count, SF_KEPT_SKETCHES - 1);
+    sketches->count = at + 1;
+    for (; at > 0 && sketches->list[at - 1].guess > sketch.guess; at--)
+        sketches->list[at] = sketches->list[at - 1];
+    sketches->list[at] = sketch;
+}
+
+static double handicapped(const sf_planned_job *planned) {
+    return planned->us * (planned->scratch_bytes ? scratch_handicap : 1);
+}
+
+static void realise(sf_planned_job *best, const sf_job *job, const sf_sketch *sketch) {
+    sf_digits digits;
+    sf_lay_out_digits(&digits, job, sketch);
+    sf_planned_job planned = {.pass_count = sf_sketch_passes(sketch),
+                              .batch = digits.batch,
+                              .chunk = digits.chunk,
+                              .scratch_bytes = digits.scratch_bytes};
+    for (int i = 0; i < planned.pass_count && planned.us < handicapped(best); i++) {
+        sf_draft draft;
+        sf_draft_pass(&draft, &planned.passes[i], &digits, i);
+        sf_find_tiling(&planned.passes[i].tiling, job->model, &draft);
+        planned.us += whole_cost(&digits, planned.passes[i].tiling.us);
+    }
+    if (handicapped(&planned) < handicapped(best))
+        *best = planned;
+}
+
+void sf_realise_best(sf_planned_job *best, const sf_job *job, const sf_sketches *sketches) {
+    for (int i = 0; i < sketches->count; i++)
+        if (!isfinite(best->us) || sketches->list[i].guess < hopeless * sketches->list[0].guess)
+            realise(best, job, &sketches->list[i]);
+}

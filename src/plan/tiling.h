@@ -1,0 +1,39 @@
+/* Completes a pass: its lanes, radices, threads and cluster. */
+#ifndef SF_PLAN_TILING_H
+#define SF_PLAN_TILING_H
+
+#include "plan/cost.h"
+
+/* An axis that the pass does not transform. */
+typedef struct {
+    int64_t count;
+    int64_t step[SF_CHANNELS];
+} sf_free_axis;
+
+/* A pass that has only its sides and the lengths and steps of its transformed axes. */
+typedef struct {
+    sf_pass pass;
+    sf_free_axis free[SF_MAX_LOOPS]; /* the nearest neighbours first */
+    int free_count;
+    /* The last free axis is to be the slowest loop, whose count may change from launch to launch. */
+    bool outer_loop;
+} sf_draft;
+
+typedef struct {
+    sf_pass pass;
+    sf_grid grid;
+    double us; /* infinite if the draft cannot be done */
+} sf_tiling;
+
+/* The most complex values that the tile of one block can have. */
+int64_t sf_block_capacity(const sf_card *card, sf_format working);
+
+/* A guess at the microseconds of the best tiling, for a hundredth of the search's effort. */
+double sf_guess_tiling(const sf_model *model, const sf_draft *draft);
+
+void sf_find_tiling(sf_tiling *tiling, const sf_model *model, const sf_draft *draft);
+
+/* Sets the count of the draft's outer loop. */
+void sf_set_outer_count(sf_grid *grid, const sf_pass *pass, int64_t count);
+
+#endif

@@ -1,0 +1,247 @@
+#include "plan/work.h"
+
+#include <math.h>
+
+#include "base/number.h"
+#include "kernel/butterfly.h"
+#include "kernel/form.h"
+
+enum { WARP = 32, SECTOR = 32, LINE = 128 };
+
+static int element_bytes(const sf_pass *pass, int side) {
+    return sf_format_bytes(pass->sides[side].format) * (pass->sides[side].real ? 1 : 2);
+}
+
+static int64_t side_length(const sf_pass *pass, int axis, int side) {
+    int64_t length = pass->axes[axis].length;
+    return axis == 0 && side == SF_SPECTRUM && pass->halved ? length / 2 + 1 : length;
+}
+
+static int64_t step_bytes(const sf_pass *pass, const int64_t *step, int side) {
+    return sf_memory_step(pass, step, side) * sf_format_bytes(pass->sides[side].format);
+}
+
+int64_t sf_tile_run(const sf_pass *pass, int side) {
+    int64_t run = element_bytes(pass, side);
+    for (int a = 0; a < pass->axis_count; a++) {
+        if (step_bytes(pass, pass->axes[a].step, side) == run && side_length(pass, a, side) > 1) {
+            run *= side_length(pass, a, side);
+            a = -1;
+        }
+    }
+    return run;
+}
+
+/* The power of two that divides the start of every run of `run` bytes. */
+static int64_t run_alignment(const sf_pass *pass, const sf_grid *grid, int side, int64_t run) {
+    int64_t bits = LINE;
+    for (int a = 0; a < pass->axis_count; a++)
+        if (step_bytes(pass, pass->axes[a].step, side) >= run)
+            bits |= step_bytes(pass, pass->axes[a].step, side);
+    for (int i = 0; i < pass->loop_count; i++)
+        bits |= step_bytes(pass, grid->loops[i].step, side);
+    if (side == SF_SPECTRUM && pass->fold_radix)
+        bits |= element_bytes(pass, side);
+    return bits & -bits;
+}
+
+/* ---- Global memory ---- */
+
+typedef struct {
+    double run, gap; /* bytes: of neighbouring threads' elements, and to the next such run */
+} warp_pattern;
+
+static warp_pattern pattern_of(const sf_schedule *s, const sf_step *step, int side) {
+    const sf_port *port = &step->ports[side];
+    int scalar = sf_format_bytes(s->pass->sides[side].format), element = element_bytes(s->pass, side);
+    warp_pattern pattern = {element, 1e9};
+    for (int i = 0; i < step->order_count && pattern.run < WARP * element; i++) {
+        const sf_dim *dim = &s->dims[step->order[i]];
+        bool convolved = dim->stands_for != SF_NONE;
+        int outer = convolved ? dim->stands_for : step->order[i];
+        double distance = (double)(scalar * sf_dim_step(s, outer, side));
+        if (convolved && port->map == SF_MAP_PERMUTED) {
+            pattern.gap = distance * s->dims[dim->stands_for].size * pattern.run / (WARP * element);
+            break;
+        }
+        distance *= convolved ? dim->weight[SF_SIGNAL] : 1;
+        if (distance > pattern.run) {
+            pattern.gap = distance;
+            break;
+        }
+        pattern.run += distance * (sf_local_size(s, step->order[i], step->owned) - 1);
+    }
+    return pattern;
+}
+
+/* How many blocks of `size` bytes a warp touches. */
+static double touched(warp_pattern pattern, int element, int64_t alignment, int size) {
+    double runs = fmax(1, WARP * element / pattern.run), run = WARP * element / runs;
+    int64_t bits = alignment | size | (int64_t)pattern.run | (int64_t)pattern.gap;
+    double each = (run + size - (double)(bits & -bits)) / size;
+    return runs * fmin(each, fmax(run, pattern.gap) / size);
+}
+
+static void count_global(sf_work *work, const sf_schedule *s, const sf_grid *grid, int index,
+                         int side) {
+    const sf_pass *pass = s->pass;
+    const sf_step *step = &s->steps[index];
+    const sf_port *port = &step->ports[side];
+    sf_side_work *total = &work->sides[side == sf_written_side(pass)];
+    int element = element_bytes(pass, side);
+    warp_pattern pattern = pattern_of(s, step, side);
+    int64_t alignment = run_alignment(pass, grid, side, (int64_t)total->run_bytes);
+    if (port->folded != SF_NONE)
+        alignment = element;
+
+    double values = sf_held_count(s, port);
+    if (port->map == SF_MAP_BOUNDED)
+        values *= (double)port->bound / (values * s->dims[port->held].weight[SF_SIGNAL]);
+    if (pass->chirp_bound && side == SF_SIGNAL)
+        values /= 2;
+    work->steps[index].lines += (float)(values * touched(pattern, element, alignment, LINE));
+    total->sectors +=
+        (float)(values * touched(pattern, element, alignment, SECTOR) * step->items / WARP);
+    total->bytes += (float)(values * element * step->items);
+
+    double extra = 1 + 2 * (pass->sides[side].format > SF_FORMAT_F64) + 3 * pass->sides[side].spilled;
+    extra += pass->ragged && side == sf_read_side(pass);
+    work->steps[index].other_instructions += (float)(values * extra + 3 * pass->ragged);
+    if (pass->sides[side].signs)
+        work->steps[index].arithmetic += (float)(values * (side == sf_read_side(pass) ? 1 : 2));
+}
+
+/* ---- Steps ---- */
+
+/* The divisions that an item's address takes. They are shifts, and shared by all rounds, where the
+ * sizes are powers of two. */
+static double address_instructions(const sf_schedule *s, const sf_step *step, const sf_form *form) {
+    double count = 0;
+    int64_t run_up = 0, divisor = 1;
+    for (int i = 0; i < step->order_count; i++) {
+        int64_t factor = form->of[step->order[i]];
+        if (factor != run_up)
+            count += sf_is_power_of_two(divisor) ? 0.5 : 3;
+        divisor *= s->dims[step->order[i]].size;
+        run_up = factor * s->dims[step->order[i]].size;
+    }
+    return count;
+}
+
+static void count_port(sf_work *work, const sf_schedule *s, const sf_grid *grid, int index,
+                       int side) {
+    const sf_step *step = &s->steps[index];
+    const sf_port *port = &step->ports[side];
+    sf_step_work *w = &work->steps[index];
+    float values = (float)sf_held_count(s, port);
+    sf_form form = port->layout == SF_NONE ? sf_channel_form(s, side, side)
+                                           : sf_layout_form(&s->layouts[port->layout]);
+    w->other_instructions += (float)address_instructions(s, step, &form);
+    if (port->folded != SF_NONE)
+        w->other_instructions += 10 + (port->map == SF_MAP_NONE ? 0 : 6 * values);
+    if (port->map == SF_MAP_PERMUTED) {
+        w->other_instructions += 1.25F * values;
+        w->table_wavefronts += values / (s->dims[step->order[0]].stands_for == SF_NONE ? 4 : 1);
+    }
+    if (port->layout == SF_NONE) {
+        count_global(work, s, grid, index, side);
+        return;
+    }
+    w->other_instructions += values;
+    w->shared_wavefronts += values * step->conflicts[side] * WARP *
+                            (float)sf_layout_element_bytes(s, &s->layouts[port->layout]) / LINE;
+}
+
+/* Whether the threads of a warp mostly read different entries of a table along `axis`. */
+static bool varies_in_warp(const sf_schedule *s, const sf_step *step, int axis) {
+    int32_t alike = 1;
+    for (int i = 0; i < step->order_count && s->dims[step->order[i]].axis != axis; i++)
+        alike *= s->dims[step->order[i]].size;
+    return alike < 4;
+}
+
+static void count_table(sf_step_work *w, const sf_schedule *s, double loads, bool varies) {
+    w->other_instructions += (float)loads;
+    w->table_wavefronts += (float)(loads * (varies ? sf_format_bytes(s->pass->working) / 2.0 : 1));
+}
+
+static void count_roots(sf_step_work *w, const sf_schedule *s, const sf_roots *roots, int count,
+                        bool varies) {
+    bool based = roots->base[0] != SF_NONE;
+    int64_t high = sf_ceil_div(count, roots->split) - 1, loads = roots->split - 1 + high + based;
+    int64_t products = count - 1 + based + (based ? count - 1 : count - 1 - loads);
+    w->arithmetic += (float)(4 * (products + (roots->column_split ? loads : 0)));
+    count_table(w, s, (double)(loads * (roots->column_split ? 2 : 1)), varies);
+}
+
+static void count_actions(sf_step_work *w, const sf_schedule *s, const sf_step *step) {
+    int radix = sf_step_radix(s, step), held = step->ports[SF_SIGNAL].held;
+    bool varies = held != SF_NONE && varies_in_warp(s, step, s->dims[held].axis);
+    for (int i = 0; i < step->action_count; i++) {
+        switch ((sf_action)step->actions[i]) {
+        case SF_ACT_BUTTERFLY: w->arithmetic += (float)sf_butterfly_operations(radix); break;
+        case SF_ACT_REAL_BUTTERFLY: w->arithmetic += 0.48F * sf_butterfly_operations(radix); break;
+        case SF_ACT_TWIDDLE:
+            count_roots(w, s, &step->twiddle, sf_held_count(s, &step->ports[SF_SPECTRUM]), varies);
+            break;
+        case SF_ACT_PASS_TWIDDLE: count_roots(w, s, &step->pass_twiddle, radix, true); break;
+        case SF_ACT_CHIRP:
+            w->arithmetic += (float)radix;
+            count_table(w, s, radix / 2.0, varies || s->pass->chirp_bound);
+            break;
+        case SF_ACT_FILTER:
+        case SF_ACT_RADER_FILTER:
+            w->arithmetic += 4.0F * radix;
+            count_table(w, s, radix, varies);
+            break;
+        case SF_ACT_SWAP: break;
+        }
+    }
+}
+
+/* Of a table whose columns or rows go with the tiles, a block reads only its share. */
+static double table_bytes_of_block(const sf_schedule *s) {
+    const sf_pass *pass = s->pass;
+    double bytes = 0, lanes = 1;
+    for (int a = 0; a < pass->axis_count; a++)
+        lanes *= pass->axes[a].step[SF_DONE] ? pass->axes[a].length : 1;
+    for (int t = 0; t < s->table_count; t++) {
+        const sf_table *table = &s->tables[t];
+        double entries = (double)(table->rows * table->columns);
+        if (table->kind == SF_TABLE_ROOTS && table->modulus > pass->axes[0].length &&
+            table->modulus == pass->done_length * pass->axes[0].length)
+            entries = (double)table->rows * fmax(4, lanes);
+        else if (table->kind == SF_TABLE_FILTER && table->rows > 1)
+            entries = (double)table->columns * lanes;
+        else if (table->kind == SF_TABLE_CHIRP && pass->chirp_bound)
+            entries = (double)s->steps[0].items * sf_step_radix(s, &s->steps[0]) / 2;
+        bytes += entries * 2 * sf_format_bytes(pass->working);
+    }
+    return bytes;
+}
+
+void sf_count_work(sf_work *work, const sf_schedule *schedule, const sf_grid *grid) {
+    const sf_pass *pass = schedule->pass;
+    work->blocks = (double)sf_tile_count(pass, grid) * pass->cluster;
+    work->table_bytes = (float)table_bytes_of_block(schedule);
+    for (int side = SF_SIGNAL; side <= SF_SPECTRUM; side++) {
+        int64_t run = sf_tile_run(pass, side), alignment = run_alignment(pass, grid, side, run);
+        work->sides[side == sf_written_side(pass)] =
+            (sf_side_work){.run_bytes = (float)run,
+                           .misalignment = (float)(SECTOR - sf_min(alignment, SECTOR)),
+                           .line_misalignment = (float)(LINE - alignment)};
+    }
+    for (int i = 0; i < schedule->step_count; i++) {
+        work->steps[i] = (sf_step_work){0};
+        count_actions(&work->steps[i], schedule, &schedule->steps[i]);
+        count_port(work, schedule, grid, i, SF_SIGNAL);
+        count_port(work, schedule, grid, i, SF_SPECTRUM);
+    }
+    if (pass->ragged) {
+        double lanes = (double)grid->loops[0].count * (double)grid->loops[0].step[SF_LANE];
+        for (int side = 0; side < 2; side++) {
+            work->sides[side].bytes *= (float)((double)grid->lane_count / lanes);
+            work->sides[side].sectors *= (float)((double)grid->lane_count / lanes);
+        }
+    }
+}

@@ -1,0 +1,34 @@
+/* What a pass asks of the machine, counted from its schedule. */
+#ifndef SF_PLAN_WORK_H
+#define SF_PLAN_WORK_H
+
+#include "kernel/schedule.h"
+
+/* For one item. A wavefront is one cycle of the L1 or of shared memory, and counts for a warp. */
+typedef struct {
+    float arithmetic, other_instructions;
+    float shared_wavefronts, table_wavefronts, lines;
+} sf_step_work;
+
+/* For one block's trip to global memory. */
+typedef struct {
+    float bytes;
+    float run_bytes;    /* of adjacent elements in the tile */
+    float misalignment; /* the bytes that a run's first sector wastes, on average */
+    float line_misalignment;
+    float sectors; /* as the warps ask for them */
+} sf_side_work;
+
+typedef struct {
+    sf_step_work steps[SF_MAX_STEPS];
+    sf_side_work sides[2]; /* read and written */
+    float table_bytes;     /* that one block reads */
+    double blocks;
+} sf_work;
+
+void sf_count_work(sf_work *work, const sf_schedule *schedule, const sf_grid *grid);
+
+/* The bytes of adjacent elements that the tile's axes make on one side. */
+int64_t sf_tile_run(const sf_pass *pass, int side);
+
+#endif
