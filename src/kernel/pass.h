@@ -46,7 +46,7 @@ typedef struct {
     uint8_t spilled; /* complex values in a real array, which has no room for the last column */
     uint8_t edges;   /* holds a half spectrum whose first and middle bins are real */
     uint8_t signs;   /* conjugated or not at run time when read, and scaled when written */
-    uint8_t unused;
+    uint8_t ring;    /* scratch that later items of a fused kernel use again */
 } sf_side;
 
 typedef struct {
@@ -74,7 +74,8 @@ typedef struct {
     uint8_t halved;  /* axis 0 is real, and only half its spectrum is kept */
     uint8_t swaps;   /* the chirp follows an inverse transform */
     uint8_t ragged;  /* the last tile along the lanes is not full */
-    uint8_t unused[3];
+    uint8_t fused;   /* how many passes share its kernel, if it does */
+    uint8_t unused[2];
 } sf_pass;
 
 /* The tiles of a pass. This is no part of the kernel, but its arguments. */

@@ -98,11 +98,14 @@ static int list_phases(const sf_schedule *s, phase *phases) {
     return count;
 }
 
-void sf_emit_tile(sf_ir *ir, const sf_schedule *schedule, int first_slot, sf_ref tile) {
+void sf_emit_tile(sf_ir *ir, const sf_schedule *schedule, int first_slot, sf_ref tile, sf_ref rewind) {
     const sf_pass *pass = schedule->pass;
     sf_emitter e = {ir, schedule, pass, pass->working == SF_FORMAT_F64 ? SF_F64 : SF_F32,
                     .first_slot = first_slot};
     sf_locate_tile(&e, tile);
+    for (int side = SF_SIGNAL; side <= SF_SPECTRUM; side++)
+        if (pass->sides[side].ring)
+            e.tile_address[side] = sf_ir_op2(ir, SF_OP_SUB, e.tile_address[side], rewind);
     phase phases[SF_MAX_STEPS];
     int count = list_phases(schedule, phases);
     for (int i = 0; i < count; i++) {

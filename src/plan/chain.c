@@ -112,7 +112,8 @@ static double least_cost(const sf_job *job, int passes) {
     double bytes = 2.0 * sf_format_bytes(job->arrays[SF_SIGNAL].format) * (job->halved ? 1 : 2);
     for (int d = 0; d < job->rank; d++)
         bytes *= (double)job->length[d];
-    return passes * sf_predict_copy(job->model, bytes);
+    bool may_fuse = passes > 1 && bytes > job->model->card->l2_bytes;
+    return passes * sf_predict_copy(job->model, bytes) * (may_fuse ? 0.75 : 1);
 }
 
 void sf_plan_chain(sf_planned_job *planned, const sf_job *job) {

@@ -13,5 +13,5 @@ const sf_coefficients sf_fitted_coefficients = {
     .round_latency = 60, .cluster_latency = 1500, .cluster_size = 0.02, .serial_instruction = 1.5,
     .serial_issue = 0.6, .serial_l1 = 0.5, .serial_byte = 0.015, .serial_sector = 0.1,
     .block_launch = 100, .small_l1 = 0.05, .code_size = 0.01, .code_fetch = 0.5, .spill = 1.5,
-    .squeeze = 0.05, .sum_of_limits = 0.04, .sum_with_latency = 0.05, .idle_processors = 0.05,
+    .fused_launch = 4000, .fused_latency = 1500, .fused_reach = 0.7, .fused_byte = 0.3, .ring_reach = 1.5, .squeeze = 0.05, .sum_of_limits = 0.04, .sum_with_latency = 0.05, .idle_processors = 0.05,
 };

@@ -90,6 +90,26 @@ static double miss_rate(const sf_model *model, double bytes) {
     return load / (1 + load);
 }
 
+int64_t sf_fusion_lag(const sf_card *card, int resident_blocks, int64_t tiles_per_item) {
+    return sf_ceil_div((int64_t)card->processors * resident_blocks * 3 / 2, tiles_per_item);
+}
+
+/* Fused passes share one trip to memory, as far as the items under way stay in the L2. */
+static double pass_miss_rate(const sf_model *model, const sf_pass *pass, const sf_work *work) {
+    const sf_coefficients *c = model->coefficients;
+    double tile_bytes = work->sides[0].bytes + work->sides[1].bytes;
+    double misses = miss_rate(model, work->blocks * tile_bytes);
+    if (!pass->fused)
+        return misses;
+    double tiles = work->blocks / work->items;
+    int64_t lag = sf_fusion_lag(model->card, pass->resident_blocks, (int64_t)tiles * pass->fused);
+    double under_way = (double)(lag * (pass->fused - 1) + 1) * tiles * tile_bytes / 2;
+    if (pass->sides[SF_SIGNAL].ring || pass->sides[SF_SPECTRUM].ring)
+        under_way *= c->ring_reach;
+    double evicted = miss_rate(model, under_way / c->fused_reach);
+    return misses * (1 + evicted * (pass->fused - 1)) / pass->fused;
+}
+
 static double cycles_per_byte(const sf_card *card) {
     return card->processors * (card->megahertz * 1e-3) / card->gigabytes_per_second;
 }
@@ -136,6 +156,7 @@ static double latency_of(const sf_model *model, const sf_schedule *s, const sf_w
     double computing[] = {d->serial, c->serial_issue * fmax(d->issue, d->doubles)};
     return c->block_latency + d->load_groups * load + c->step_latency * s->step_count +
            c->round_latency * d->rounds + (s->pass->cluster > 1 ? c->cluster_latency : 0) +
+           (s->pass->fused ? c->fused_latency : 0) +
            blend(computing, 2, 0) + c->serial_l1 * d->l1 + c->serial_sector * d->l2 +
            c->serial_byte * (work->sides[0].bytes + work->sides[1].bytes);
 }
@@ -148,11 +169,13 @@ double sf_predict(const sf_model *model, const sf_schedule *schedule, const sf_w
     double resident = fmin(most, pass->resident_blocks);
     double l1_bytes =
         LEAST_L1_BYTES + fmax(0, card->shared_per_processor - resident * schedule->shared_bytes);
-    double misses = miss_rate(model, work->blocks * (work->sides[0].bytes + work->sides[1].bytes));
+    double misses = pass_miss_rate(model, pass, work);
 
     demand d = {0};
     add_steps(&d, model, schedule, work);
     add_memory(&d, model, work, misses, l1_bytes);
+    if (pass->fused)
+        d.memory *= 1 + c->fused_byte;
     double pressure = (double)sf_registers_needed(schedule) /
                       sf_registers_allowed(pass->threads, pass->resident_blocks);
     double slowdown = 1 + c->spill * fmax(0, pressure - 1) + c->squeeze * fourth(pressure) +
@@ -167,7 +190,8 @@ double sf_predict(const sf_model *model, const sf_schedule *schedule, const sf_w
     if (pass->cluster > 1)
         cycles *= 1 + c->cluster_size * sf_ceil_log2(pass->cluster) +
                   c->idle_processors * pass->cluster / (4 * resident);
-    return (c->launch + c->code_fetch * d.instructions + cycles) / card->megahertz;
+    double launch = pass->fused ? (c->launch + c->fused_launch) / pass->fused : c->launch;
+    return (launch + c->code_fetch * d.instructions + cycles) / card->megahertz;
 }
 
 double sf_predict_copy(const sf_model *model, double bytes) {

@@ -2,6 +2,8 @@
 #ifndef SF_PLAN_COST_H
 #define SF_PLAN_COST_H
 
+#include <stddef.h>
+
 #include "base/card.h"
 #include "plan/work.h"
 
@@ -16,6 +18,7 @@
     X(block_latency) X(load_latency) X(cached_latency) X(step_latency) X(round_latency)            \
     X(cluster_latency) X(cluster_size) X(serial_instruction) X(serial_issue) X(serial_l1)          \
     X(serial_byte) X(serial_sector) X(block_launch) X(small_l1) X(code_size) X(code_fetch)         \
+    X(fused_launch) X(fused_latency) X(fused_reach) X(fused_byte) X(ring_reach)                    \
     X(spill) X(squeeze) X(sum_of_limits) X(sum_with_latency) X(idle_processors)
 
 #define SF_COEFFICIENT_FIELD(name) double name;
@@ -39,6 +42,9 @@ double sf_noise(const sf_model *model, const void *key, size_t bytes);
 
 /* Microseconds, with the threads and resident blocks that the pass says. */
 double sf_predict(const sf_model *model, const sf_schedule *schedule, const sf_work *work);
+
+/* How many items a fused pass stays behind the one before it, so that it seldom has to wait. */
+int64_t sf_fusion_lag(const sf_card *card, int resident_blocks, int64_t tiles_per_item);
 
 /* Microseconds for a plain copy of this many bytes, read and written together. */
 double sf_predict_copy(const sf_model *model, double bytes);

@@ -56,7 +56,8 @@ void sf_describe_route(const sf_route *route, sf_text *text) {
             const sf_tiling *tiling = &route->passes[i].tiling;
             sf_print(text, "  pass %d: ", i + 1);
             sf_describe_pass(&tiling->pass, &tiling->grid, text);
-            sf_print(text, "; %.1f us\n", tiling->us);
+            sf_print(text, "%s; %.1f us\n", tiling->pass.fused ? "; fused through the L2" : "",
+                     tiling->us);
         }
     }
 }

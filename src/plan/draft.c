@@ -86,10 +86,25 @@ static int64_t place_between(sf_digits *all) {
     return pack(all, SF_SIGNAL, true) * sf_format_bytes(job->arrays[SF_SIGNAL].format);
 }
 
+static uint32_t digits_slower_than_fused(const sf_digits *all) {
+    int64_t widest = 0;
+    uint32_t slower = 0;
+    for (const sf_digit *digit = all->digits; digit < all->digits + all->count; digit++)
+        if (digit->pass != SF_NONE && digit->pass < all->sketch->fused)
+            widest = sf_max(widest, sf_abs(digit->between));
+    for (int i = 0; i < all->count; i++)
+        slower |= (uint32_t)(sf_abs(all->digits[i].between) > widest) << i;
+    return slower;
+}
+
 bool sf_lay_out_digits(sf_digits *digits, const sf_job *job, const sf_sketch *sketch) {
     *digits = (sf_digits){job, sketch, .outer = SF_NONE, .batch = 1, .chunk = 1};
     list_digits(digits);
     digits->scratch_bytes = place_between(digits);
+    if (sketch->fused) {
+        digits->slower = digits_slower_than_fused(digits);
+        return digits->slower && (!job->aliased || job->coincide);
+    }
     int64_t wanted = sf_min(job->scratch_limit, modest_scratch);
     int outer = slowest_batch_digit(digits);
     /* Where rows change their places, one chunk would overwrite the input of the next. */
@@ -113,13 +128,14 @@ typedef struct {
     int first_dim;     /* of the first axis that it transforms */
     bool ends_real;    /* it is the last of several passes over the real axis */
     bool spills;
+    bool fused;
 } view;
 
 static view view_of(const sf_digits *all, int index) {
     const sf_sketch *sketch = all->sketch;
     int last = sf_sketch_passes(sketch) - 1;
     view v = {all, index < sketch->pass_count ? index : last - index, {SF_NONE, SF_NONE}, SF_NONE,
-              .spills = sketch->between == SF_BETWEEN_IN_SIGNAL};
+              .spills = sketch->between == SF_BETWEEN_IN_SIGNAL, .fused = index < sketch->fused};
     if (index == 0)
         v.array[SF_SIGNAL] = SF_SIGNAL;
     if (index == last)
@@ -155,7 +171,7 @@ static void set_side(sf_side *side, sf_pointer *pointer, const view *v, int whic
     const sf_job *job = all->job;
     bool own = v->array[which] != SF_NONE;
     if (!own && all->sketch->between == SF_BETWEEN_IN_SCRATCH) {
-        *side = (sf_side){.format = job->working};
+        *side = (sf_side){.format = job->working, .ring = sf_sketch_has_ring(all->sketch)};
         *pointer = (sf_pointer){SF_BUFFER_SCRATCH, job->scratch_offset, 0};
         return;
     }
@@ -198,6 +214,34 @@ static void merge_free(sf_draft *draft) {
     draft->free_count = kept;
 }
 
+static void add_free_axes(sf_draft *draft, const view *v, uint32_t digits) {
+    for (int i = 0; i < v->all->count; i++) {
+        const sf_digit *digit = &v->all->digits[i];
+        sf_free_axis axis = {.count = digit->pass < v->pass ? digit->kept : digit->length};
+        set_steps(axis.step, v, digit);
+        if (digit->pass != v->pass && digits >> i & 1)
+            insert_free(draft, axis);
+    }
+    merge_free(draft);
+}
+
+/* The digits that make the outer loop are merged only with each other. */
+static void add_all_free_axes(sf_draft *draft, const view *v) {
+    const sf_digits *all = v->all;
+    uint32_t outer = v->fused ? all->slower : all->outer == SF_NONE ? 0 : 1U << all->outer;
+    add_free_axes(draft, v, outer);
+    sf_free_axis slower[SF_MAX_LOOPS];
+    int count = draft->free_count;
+    memcpy(slower, draft->free, (size_t)count * sizeof *slower);
+    if (all->outer != SF_NONE)
+        slower[0].count = all->chunk;
+    draft->free_count = 0;
+    add_free_axes(draft, v, ~outer);
+    memcpy(draft->free + draft->free_count, slower, (size_t)count * sizeof *slower);
+    draft->free_count += count;
+    draft->outer_loop = count > 0;
+}
+
 static void add_axes(sf_draft *draft, sf_planned_pass *planned, const view *v) {
     const sf_digits *all = v->all;
     sf_pass *pass = &draft->pass;
@@ -217,19 +261,6 @@ static void add_axes(sf_draft *draft, sf_planned_pass *planned, const view *v) {
         planned->points *= (double)digit->length;
     }
     pass->fold_radix = v->ends_real ? all->digits[0].length : 0;
-    for (const sf_digit *digit = all->digits; digit < all->digits + all->count; digit++) {
-        sf_free_axis axis = {.count = digit->pass < v->pass ? digit->kept : digit->length};
-        set_steps(axis.step, v, digit);
-        if (digit->pass != v->pass && digit - all->digits != all->outer)
-            insert_free(draft, axis);
-    }
-    merge_free(draft);
-    draft->outer_loop = all->outer != SF_NONE;
-    if (draft->outer_loop) {
-        sf_free_axis *outer = &draft->free[draft->free_count++];
-        outer->count = all->chunk;
-        set_steps(outer->step, v, &all->digits[all->outer]);
-    }
 }
 
 static void add_bluestein(sf_pass *pass, const view *v, int index) {
@@ -250,6 +281,14 @@ static void add_bluestein(sf_pass *pass, const view *v, int index) {
     }
 }
 
+/* What the fused passes hand on should stay in the L2, and all else make room for it. */
+static void mark_fused(sf_pass *pass, const sf_sketch *sketch, int index) {
+    int earlier = index < sketch->pass_count ? SF_SIGNAL : SF_SPECTRUM;
+    pass->fused = (uint8_t)sketch->fused;
+    pass->sides[earlier].reuse = index == 0 ? SF_REUSE_NEVER : SF_REUSE_SOON;
+    pass->sides[!earlier].reuse = index == sketch->fused - 1 ? SF_REUSE_NEVER : SF_REUSE_SOON;
+}
+
 void sf_draft_pass(sf_draft *draft, sf_planned_pass *planned, const sf_digits *digits, int index) {
     const sf_job *job = digits->job;
     view v = view_of(digits, index);
@@ -265,6 +304,9 @@ void sf_draft_pass(sf_draft *draft, sf_planned_pass *planned, const sf_digits *d
     if (v.spills)
         pass->spilled_column = job->length[job->axes[0]] / 2;
     add_axes(draft, planned, &v);
+    add_all_free_axes(draft, &v);
+    if (v.fused)
+        mark_fused(pass, digits->sketch, index);
     if (digits->sketch->padded) {
         add_bluestein(pass, &v, index);
         planned->points = v.array[SF_SIGNAL] == SF_SPECTRUM ? (double)pass->chirp_length : 1;

@@ -2,6 +2,7 @@
 #ifndef SF_PLAN_JOB_H
 #define SF_PLAN_JOB_H
 
+#include "kernel/kernel.h"
 #include "plan/problem.h"
 #include "plan/tiling.h"
 
@@ -48,6 +49,8 @@ typedef struct {
 typedef struct {
     sf_tiling tiling;
     sf_pointer pointers[SF_SPILL + 1]; /* by channel */
+    sf_pipeline pipeline;              /* if the pass is fused */
+    int64_t counters_offset;           /* in the scratch */
     double points;                     /* what its transforms multiply the length by */
 } sf_planned_pass;
 

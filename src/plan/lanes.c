@@ -15,7 +15,7 @@ static int add_widths(sf_lanes *choices, int count, const sf_draft *draft, sf_la
     static const int32_t widths[] = {2,  3,  4,  5,  6,   7,   8,   10,  12,  14,  16,  20,   24,
                                      32, 40, 48, 64, 96, 128, 192, 256, 384, 512, 768, 1024, 2048};
     int64_t length = draft->free[lanes.cut].count;
-    if (is_outer(draft, lanes.cut) && lanes.cut > lanes.whole)
+    if (is_outer(draft, lanes.cut) && (lanes.cut > lanes.whole || draft->pass.fused))
         return count;
     for (int i = 0; i < SF_COUNT(widths) && count < SF_MAX_LANE_CHOICES; i++) {
         /* A width that is no multiple of a sector may as well balance the tiles. */

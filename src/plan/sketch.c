@@ -5,12 +5,15 @@
 
 #include "base/number.h"
 #include "plan/draft.h"
+#include "plan/fusion.h"
 
 /* Scratch has to be found for every call, so it must win by this much. */
 static const double scratch_handicap = 1.03;
 
 /* A sketch whose guess is this much above the best is not worth its search. */
 static const double hopeless = 1.35;
+
+enum { FUSED_SKETCHES = 3 };
 
 static double whole_cost(const sf_digits *digits, double us_per_chunk) {
     return us_per_chunk * (double)digits->batch / (double)digits->chunk;
@@ -63,4 +66,15 @@ void sf_realise_best(sf_planned_job *best, const sf_job *job, const sf_sketches 
     for (int i = 0; i < sketches->count; i++)
         if (!isfinite(best->us) || sketches->list[i].guess < hopeless * sketches->list[0].guess)
             realise(best, job, &sketches->list[i]);
+    for (int i = 0; i < sketches->count && i < FUSED_SKETCHES; i++) {
+        sf_sketch sketch = sketches->list[i];
+        int passes = sf_sketch_passes(&sketch);
+        for (sketch.fused = sketch.padded ? passes : 2;
+             sketch.fused <= sf_min(passes, SF_MAX_FUSED); sketch.fused++) {
+            sf_planned_job fused;
+            sf_plan_fused(&fused, job, &sketch);
+            if (handicapped(&fused) < handicapped(best))
+                *best = fused;
+        }
+    }
 }

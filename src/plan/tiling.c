@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "base/number.h"
-#include "ir/ir.h"
+#include "kernel/kernel.h"
 #include "kernel/layout.h"
 #include "plan/lanes.h"
 #include "plan/recipe.h"
@@ -64,19 +64,25 @@ static bool holds_too_much(const sf_schedule *s) {
 }
 
 /* `trial` is the schedule's pass. Tries as many blocks as their registers allow, and one more. */
-static void try_threads(const sf_model *model, const sf_schedule *s, const sf_work *work,
+static void try_threads(const search *from, const sf_schedule *s, const sf_work *work,
                         sf_pass *trial, sf_tiling *best) {
     if (holds_too_much(s))
         return;
+    const sf_model *model = from->model;
     const sf_card *card = model->card;
     int padded_bytes = s->shared_bytes + s->shared_bytes / 32, registers = sf_registers_needed(s);
     int most = (int)sf_max(1, blocks_that_fit(card, trial->threads, padded_bytes)), roomy = most;
     while (roomy > 1 && sf_registers_allowed(trial->threads, roomy) < registers)
         roomy--;
+    if (from->draft->pass.resident_blocks) {
+        roomy = from->draft->pass.resident_blocks;
+        most = (int)sf_min(most, roomy);
+    }
     for (int blocks = roomy; blocks <= sf_min(most, roomy + 1); blocks++) {
         trial->resident_blocks = blocks;
         trial->shared_limit = (int32_t)sf_min(card->shared_per_block,
                                               card->shared_per_processor / blocks - RESERVED_SHARED);
+        trial->shared_limit -= trial->fused ? SF_TICKET_BYTES : 0;
         double us = sf_predict(model, s, work) * sf_noise(model, trial, sizeof *trial);
         if (us < best->us) {
             best->pass = *trial;
@@ -86,8 +92,12 @@ static void try_threads(const sf_model *model, const sf_schedule *s, const sf_wo
 }
 
 /* The counts worth trying divide some step's items evenly into rounds. */
-static void choose_threads(const sf_model *model, const sf_schedule *s, const sf_work *work,
+static void choose_threads(const search *from, const sf_schedule *s, const sf_work *work,
                            sf_pass *trial, sf_tiling *best) {
+    if (from->draft->pass.threads) {
+        try_threads(from, s, work, trial, best);
+        return;
+    }
     uint64_t tried = 0;
     for (int i = 0; i < s->step_count; i++) {
         const sf_step *step = &s->steps[i];
@@ -100,7 +110,7 @@ static void choose_threads(const sf_model *model, const sf_schedule *s, const sf
             int64_t warps = sf_ceil_div(sf_ceil_div(step->items, rounds), WARP);
             trial->threads = (int32_t)warps * WARP;
             if (!(tried >> warps & 1))
-                try_threads(model, s, work, trial, best);
+                try_threads(from, s, work, trial, best);
             tried |= (uint64_t)1 << warps;
         }
     }
@@ -137,10 +147,10 @@ static double evaluate(search *s, const choice *c) {
         sf_schedule schedule;
         sf_work work;
         if (!sf_schedule_build(&schedule, &trial) ||
-            schedule.shared_bytes > s->model->card->shared_per_block)
+            schedule.shared_bytes + SF_TICKET_BYTES > s->model->card->shared_per_block)
             continue;
         sf_count_work(&work, &schedule, &best.grid);
-        choose_threads(s->model, &schedule, &work, &trial, &best);
+        choose_threads(s, &schedule, &work, &trial, &best);
     }
     if (isfinite(best.us))
         enter_finalist(s, &best);
@@ -207,20 +217,22 @@ static void descend(search *s, choice start, int64_t most_lines) {
     }
 }
 
+void sf_rate_tiling(sf_tiling *tiling, const sf_model *model) {
+    sf_schedule schedule;
+    sf_work work;
+    sf_schedule_build(&schedule, &tiling->pass);
+    sf_layouts_pad(&schedule);
+    sf_count_work(&work, &schedule, &tiling->grid);
+    tiling->us =
+        sf_predict(model, &schedule, &work) * sf_noise(model, &tiling->pass, sizeof tiling->pass);
+}
+
 /* The gaps in shared memory are costly to find, so only the finalists get theirs. */
 static void choose_finalist(search *s, sf_tiling *winner) {
-    winner->us = INFINITY;
     for (int i = 0; i < FINALISTS && s->finalists[i].us < winner->us; i++) {
-        sf_tiling *tiling = &s->finalists[i];
-        sf_schedule schedule;
-        sf_work work;
-        sf_schedule_build(&schedule, &tiling->pass);
-        sf_layouts_pad(&schedule);
-        sf_count_work(&work, &schedule, &tiling->grid);
-        tiling->us = sf_predict(s->model, &schedule, &work) *
-                     sf_noise(s->model, &tiling->pass, sizeof tiling->pass);
-        if (tiling->us < winner->us)
-            *winner = *tiling;
+        sf_rate_tiling(&s->finalists[i], s->model);
+        if (s->finalists[i].us < winner->us)
+            *winner = s->finalists[i];
     }
 }
 
@@ -256,7 +268,7 @@ void sf_find_tiling(sf_tiling *tiling, const sf_model *model, const sf_draft *dr
     start.cluster = 1;
     if (line_bytes <= block_bytes)
         descend(&s, start, block_bytes / line_bytes);
-    if (may_want_cluster(&s, line_bytes))
+    if (!pass->fused && may_want_cluster(&s, line_bytes))
         for (start.cluster = 2; start.cluster <= model->card->max_cluster; start.cluster *= 2)
             if (line_bytes <= start.cluster * block_bytes * 2 / 3)
                 descend(&s, start, sf_max(1, start.cluster * block_bytes / 3 / line_bytes));

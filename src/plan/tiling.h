@@ -10,7 +10,8 @@ typedef struct {
     int64_t step[SF_CHANNELS];
 } sf_free_axis;
 
-/* A pass that has only its sides and the lengths and steps of its transformed axes. */
+/* A pass that has only its sides and the lengths and steps of its transformed axes. If it says how
+ * many threads and resident blocks it has, it keeps them. */
 typedef struct {
     sf_pass pass;
     sf_free_axis free[SF_MAX_LOOPS]; /* the nearest neighbours first */
@@ -32,6 +33,9 @@ int64_t sf_block_capacity(const sf_card *card, sf_format working);
 double sf_guess_tiling(const sf_model *model, const sf_draft *draft);
 
 void sf_find_tiling(sf_tiling *tiling, const sf_model *model, const sf_draft *draft);
+
+/* Predicts the tiling's time anew. */
+void sf_rate_tiling(sf_tiling *tiling, const sf_model *model);
 
 /* Sets the count of the draft's outer loop. */
 void sf_set_outer_count(sf_grid *grid, const sf_pass *pass, int64_t count);

@@ -223,6 +223,7 @@ static double table_bytes_of_block(const sf_schedule *s) {
 void sf_count_work(sf_work *work, const sf_schedule *schedule, const sf_grid *grid) {
     const sf_pass *pass = schedule->pass;
     work->blocks = (double)sf_tile_count(pass, grid) * pass->cluster;
+    work->items = pass->loop_count ? (double)grid->loops[pass->loop_count - 1].count : 1;
     work->table_bytes = (float)table_bytes_of_block(schedule);
     for (int side = SF_SIGNAL; side <= SF_SPECTRUM; side++) {
         int64_t run = sf_tile_run(pass, side), alignment = run_alignment(pass, grid, side, run);

@@ -24,6 +24,7 @@ typedef struct {
     sf_side_work sides[2]; /* read and written */
     float table_bytes;     /* that one block reads */
     double blocks;
+    double items; /* the count of the slowest loop */
 } sf_work;
 
 void sf_count_work(sf_work *work, const sf_schedule *schedule, const sf_grid *grid);

@@ -1,0 +1,163 @@
+/* The life of a plan, and what it says about itself. */
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "api/api.h"
+#include "target/ptx.h"
+
+static void set_scales(skipfft_plan *plan, const skipfft_desc *desc) {
+    const sf_problem *problem = &plan->executable.problem;
+    double points = sf_problem_points(problem), scale = desc->scale == 0 ? 1 : desc->scale;
+    /* Each bin of a half spectrum stands for two. */
+    if (problem->reversed && problem->halved != SF_NONE)
+        scale *= 2;
+    if (desc->norm == SKIPFFT_NORM_ORTHO)
+        scale /= sqrt(points);
+    plan->scale[0] = desc->norm == SKIPFFT_NORM_FORWARD ? scale / points : scale;
+    plan->scale[1] = desc->norm == SKIPFFT_NORM_BACKWARD ? scale / points : scale;
+}
+
+static void log_plan(const skipfft_plan *plan, const skipfft_desc *desc) {
+    static const char *const kinds[] = {"c2c", "r2c", "c2r"}, *const devices[] = {"", "cpu", "sim", "cuda"};
+    const sf_executable *e = &plan->executable;
+    char shape[SKIPFFT_MAX_RANK * 24];
+    for (int d = 0, at = 0; d < desc->rank; d++)
+        at += snprintf(shape + at, sizeof shape - (size_t)at, "%s%" PRId64, d ? "x" : "", desc->shape[d]);
+    fprintf(stderr, "skipfft: plan %s %s %s%s on %s: %d pass%s, %" PRId64 " bytes of scratch\n",
+            kinds[desc->kind], sf_format_name(e->problem.format), shape,
+            e->problem.in_place ? " in place" : "", devices[e->device.kind], e->route.pass_count,
+            e->route.pass_count == 1 ? "" : "es", e->route.scratch_bytes);
+}
+
+static skipfft_status build(skipfft_plan *plan, const skipfft_desc *desc, sf_model model) {
+    sf_executable *e = &plan->executable;
+    bool describes = desc->flags & SKIPFFT_DESCRIBE_ONLY;
+    SF_TRY(sf_problem_from(&e->problem, desc));
+    if (!isfinite(desc->scale))
+        return sf_fail(SKIPFFT_INVALID_ARGUMENT, "the scale is %g", desc->scale);
+    SF_TRY((describes && desc->arch ? sf_device_imagine : sf_device_open)(&e->device, desc->device,
+                                                                         desc->arch));
+    model.card = &e->device.card;
+    SF_TRY(sf_route_create(&e->route, &e->problem, &model));
+    set_scales(plan, desc);
+    plan->real_spectrum = desc->flags & SKIPFFT_REAL_SPECTRUM;
+    if (describes)
+        return SKIPFFT_OK;
+    SF_TRY(sf_executable_load(e));
+    if (sf_is_logging())
+        log_plan(plan, desc);
+    return SKIPFFT_OK;
+}
+
+skipfft_status sf_plan_create(skipfft_plan **plan, const skipfft_desc *desc, sf_model model) {
+    skipfft_plan *made = calloc(1, sizeof *made);
+    if (!made)
+        return sf_out_of_memory("a plan");
+    made->references = 1;
+    skipfft_status status = build(made, desc, model);
+    if (status != SKIPFFT_OK)
+        sf_plan_release(made);
+    *plan = status == SKIPFFT_OK ? made : NULL;
+    return status;
+}
+
+static skipfft_status create(skipfft_plan **plan, const skipfft_desc *given, size_t size) {
+    SF_REQUIRE(plan, "the place for the plan");
+    *plan = NULL;
+    skipfft_desc desc;
+    SF_TRY(sf_read_struct(&desc, sizeof desc, given, size, "the descriptor"));
+    return sf_plan_create(plan, &desc, (sf_model){.coefficients = &sf_fitted_coefficients});
+}
+
+skipfft_status skipfft_plan_create_sized(skipfft_plan **plan, const skipfft_desc *desc,
+                                         size_t desc_size) {
+    return sf_report(create(plan, desc, desc_size));
+}
+
+void sf_plan_release(void *plan) {
+    skipfft_plan *p = plan;
+    if (--p->references > 0)
+        return;
+    sf_executable_free(&p->executable);
+    free(p);
+}
+
+void skipfft_plan_destroy(skipfft_plan *plan) {
+    if (plan)
+        sf_plan_release(plan);
+}
+
+size_t skipfft_plan_scratch_size(const skipfft_plan *plan) {
+    return plan ? (size_t)plan->executable.route.scratch_bytes : 0;
+}
+
+static skipfft_status query(const skipfft_plan *plan, skipfft_plan_info *given, size_t size) {
+    SF_REQUIRE(plan, "the plan");
+    SF_REQUIRE(given, "the plan's info");
+    const sf_executable *e = &plan->executable;
+    skipfft_plan_info info = {.device = e->device.kind,
+                              .passes = e->route.pass_count,
+                              .input_bytes = (uint64_t)e->problem.extent[e->problem.reversed].bytes,
+                              .output_bytes = (uint64_t)e->problem.extent[!e->problem.reversed].bytes,
+                              .scratch_bytes = (uint64_t)e->route.scratch_bytes,
+                              .predicted_us = e->route.us};
+    sf_kernel kernel;
+    for (int pass = 0; pass < e->route.pass_count; pass += sf_kernel_passes(&kernel)) {
+        sf_route_kernel(&e->route, pass, &kernel);
+        info.table_bytes += (uint64_t)sf_table_offset(&kernel, sf_kernel_passes(&kernel));
+    }
+    sf_write_struct(given, size, &info, sizeof info);
+    return SKIPFFT_OK;
+}
+
+skipfft_status skipfft_plan_query_sized(const skipfft_plan *plan, skipfft_plan_info *info,
+                                        size_t info_size) {
+    return sf_report(query(plan, info, info_size));
+}
+
+static skipfft_status print_kernels(const sf_executable *e, skipfft_text what, sf_text *text) {
+    if (what == SKIPFFT_TEXT_PTX)
+        sf_ptx_header(e->device.card.arch, text);
+    sf_kernel kernel;
+    for (int pass = 0; pass < e->route.pass_count; pass += sf_kernel_passes(&kernel)) {
+        sf_ir ir;
+        char name[32];
+        snprintf(name, sizeof name, "pass%d", pass + 1);
+        sf_route_kernel(&e->route, pass, &kernel);
+        SF_TRY(sf_kernel_generate(&kernel, &ir));
+        if (what == SKIPFFT_TEXT_PTX)
+            sf_ptx_kernel(&ir, name, e->device.card.arch, text);
+        else
+            sf_ir_print(&ir, text);
+        sf_ir_free(&ir);
+    }
+    return SKIPFFT_OK;
+}
+
+static skipfft_status describe(const skipfft_plan *plan, skipfft_text what, char **chars) {
+    SF_REQUIRE(chars, "the place for the text");
+    *chars = NULL;
+    SF_REQUIRE(plan, "the plan");
+    if ((unsigned)what > SKIPFFT_TEXT_PTX)
+        return sf_fail(SKIPFFT_INVALID_ARGUMENT, "unknown kind of text %d", (int)what);
+    sf_text text = {0};
+    skipfft_status status = SKIPFFT_OK;
+    if (what == SKIPFFT_TEXT_SUMMARY)
+        sf_describe_route(&plan->executable.route, &text);
+    else
+        status = print_kernels(&plan->executable, what, &text);
+    if (status == SKIPFFT_OK)
+        return sf_text_finish(&text, chars);
+    free(text.chars);
+    return status;
+}
+
+skipfft_status skipfft_plan_describe(const skipfft_plan *plan, skipfft_text what, char **text) {
+    return sf_report(describe(plan, what, text));
+}
+
+void skipfft_text_free(char *text) {
+    free(text);
+}

@@ -1,0 +1,187 @@
+#include "device/checker.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/number.h"
+
+enum { WARP = 32, SECTOR = 32, BANKS = 32, WORD = 4 };
+
+/* Who last touched a word: a thread, or several of one block, or several blocks. */
+typedef struct {
+    sf_ref at;
+    int16_t thread, block;
+} touch;
+
+enum { SEVERAL = -1 };
+
+struct sf_history {
+    touch written, read;
+};
+
+static skipfft_status fault(const char *what, sf_ref at, int thread) {
+    return sf_fail(SKIPFFT_DEVICE_ERROR, "the simulator found %s at %%%d in thread %d", what, at,
+                   thread);
+}
+
+static size_t word_count(const sf_ir *ir) {
+    return (size_t)ir->cluster * (size_t)ir->shared_bytes / WORD + 1;
+}
+
+skipfft_status sf_checker_create(sf_checker *checker, const sf_ir *ir, const sf_range *ranges,
+                                 sf_traffic *traffic) {
+    *checker = (sf_checker){ir, ranges, traffic, .words = calloc(word_count(ir), sizeof *checker->words)};
+    return checker->words ? SKIPFFT_OK : sf_out_of_memory("the simulator");
+}
+
+void sf_checker_free(sf_checker *checker) {
+    free(checker->words);
+}
+
+void sf_check_start(sf_checker *checker) {
+    *checker = (sf_checker){checker->ir, checker->ranges, checker->traffic, .words = checker->words};
+    memset(checker->words, 0, word_count(checker->ir) * sizeof *checker->words);
+}
+
+skipfft_status sf_check_finish(const sf_checker *checker) {
+    if (checker->arrived || checker->last_remote > checker->cluster_barrier)
+        return fault("a block that may end while another needs it", checker->last_remote, 0);
+    return SKIPFFT_OK;
+}
+
+skipfft_status sf_check_barrier(sf_checker *checker, sf_ref at, const int32_t *active) {
+    const sf_inst *inst = &checker->ir->insts[at];
+    for (int t = 0; t < checker->ir->threads * checker->ir->cluster; t++)
+        if (!active[t])
+            return fault("a barrier that not all threads reach", at, t);
+    if (inst->op == SF_OP_BARRIER) {
+        checker->block_barrier = at;
+        return SKIPFFT_OK;
+    }
+    if (checker->arrived != (inst->op == SF_OP_WAIT))
+        return fault("cluster barriers out of turn", at, 0);
+    checker->arrived = inst->op == SF_OP_ARRIVE;
+    if (checker->arrived && !inst->imm)
+        checker->arrival = at;
+    if (!checker->arrived) {
+        checker->cluster_barrier = checker->arrival;
+        checker->peers_exist = true;
+    }
+    return SKIPFFT_OK;
+}
+
+/* ---- Shared memory ---- */
+
+static bool is_ordered(const sf_checker *c, touch before, touch now) {
+    return before.at <= c->cluster_barrier ||
+           (before.block == now.block && (before.thread == now.thread || before.at < c->block_barrier));
+}
+
+static skipfft_status touch_word(sf_checker *c, struct sf_history *word, touch now, bool store) {
+    if (!is_ordered(c, word->written, now) || (store && !is_ordered(c, word->read, now)))
+        return fault("a race in shared memory", now.at, now.thread);
+    if (store) {
+        word->written = now;
+        return SKIPFFT_OK;
+    }
+    if (!word->written.at)
+        return fault("a read of unwritten shared memory", now.at, now.thread);
+    if (!is_ordered(c, word->read, now)) {
+        now.thread = SEVERAL;
+        now.block = word->read.block == now.block ? now.block : SEVERAL;
+    }
+    word->read = now;
+    return SKIPFFT_OK;
+}
+
+static skipfft_status check_shared(sf_checker *c, sf_ref at, int thread, uint64_t address, int bytes) {
+    const sf_ir *ir = c->ir;
+    const sf_inst *inst = &ir->insts[at];
+    uint64_t owner = address >> SF_SHARED_BITS, offset = address - (owner << SF_SHARED_BITS);
+    touch now = {at, (int16_t)thread, (int16_t)(thread / ir->threads)};
+    if (owner >= (uint64_t)ir->cluster || offset + (uint64_t)bytes > (uint64_t)ir->shared_bytes ||
+        (inst->space == SF_SPACE_SHARED && owner != (uint64_t)now.block))
+        return fault("an access beyond shared memory", at, thread);
+    if (inst->space == SF_SPACE_PEER && !c->peers_exist)
+        return fault("an access to a block that may not have started", at, thread);
+    if (inst->space == SF_SPACE_PEER)
+        c->last_remote = at;
+    struct sf_history *words = &c->words[(owner * (uint64_t)ir->shared_bytes + offset) / WORD];
+    for (int i = 0; i < bytes / WORD; i++)
+        SF_TRY(touch_word(c, &words[i], now, inst->op == SF_OP_STORE));
+    return SKIPFFT_OK;
+}
+
+/* Collects the distinct values of address / unit among `count` threads. */
+static int distinct(uint64_t *found, const int32_t *active, const uint64_t *addresses, int count,
+                    int unit_bits) {
+    int total = 0;
+    for (int t = 0; t < count; t++) {
+        int at = total;
+        while (active[t] && at > 0 && found[at - 1] != addresses[t] >> unit_bits)
+            at--;
+        if (active[t] && at == 0)
+            found[total++] = addresses[t] >> unit_bits;
+    }
+    return total;
+}
+
+static void count_conflicts(sf_traffic *traffic, const int32_t *active, const uint64_t *addresses,
+                            int bytes) {
+    int group = BANKS * WORD / bytes;
+    for (int first = 0; first < WARP; first += group) {
+        uint64_t elements[WARP];
+        int count = distinct(elements, active + first, addresses + first, group, sf_ceil_log2(bytes));
+        int hits[BANKS] = {0}, most = 0;
+        for (int i = 0; i < count; i++)
+            most = (int)sf_max(most, ++hits[elements[i] & (uint64_t)(group - 1)]);
+        traffic->shared_cycles += most;
+        traffic->least_shared_cycles += count > 0;
+    }
+}
+
+/* ---- Global memory ---- */
+
+static bool is_within(const sf_range *ranges, uint64_t address, int bytes, bool store) {
+    for (const sf_range *range = ranges; range < ranges + SF_RANGES; range++) {
+        uint64_t offset = address - (uintptr_t)range->start;
+        if (offset < range->bytes && offset + (uint64_t)bytes <= range->bytes &&
+            (range->writable || !store))
+            return true;
+    }
+    return false;
+}
+
+skipfft_status sf_check_counter(const sf_checker *checker, sf_ref at, uint64_t address) {
+    if (address % WORD != 0 || !is_within(checker->ranges, address, WORD, true))
+        return fault("a counter out of bounds", at, 0);
+    return SKIPFFT_OK;
+}
+
+skipfft_status sf_check_access(sf_checker *checker, sf_ref at, const int32_t *active,
+                               const uint64_t *addresses, const int32_t *aligned) {
+    const sf_inst *inst = &checker->ir->insts[at];
+    int scalar = sf_format_bytes(inst->format), bytes = scalar * inst->count;
+    int threads = checker->ir->threads * checker->ir->cluster;
+    bool shared = inst->space >= SF_SPACE_SHARED, store = inst->op == SF_OP_STORE;
+    for (int t = 0; t < threads; t++) {
+        if (!active[t])
+            continue;
+        if (addresses[t] & (uint64_t)((aligned && !aligned[t] ? scalar : bytes) - 1))
+            return fault("a misaligned access", at, t);
+        if (shared)
+            SF_TRY(check_shared(checker, at, t, addresses[t], bytes));
+        else if (!is_within(checker->ranges, addresses[t], bytes, store))
+            return fault(store ? "a store out of bounds" : "a load out of bounds", at, t);
+        checker->traffic->global_bytes += inst->space == SF_SPACE_GLOBAL ? bytes : 0;
+    }
+    for (int first = 0; first + WARP <= threads; first += WARP) {
+        uint64_t sectors[WARP];
+        if (shared)
+            count_conflicts(checker->traffic, active + first, addresses + first, bytes);
+        else if (inst->space == SF_SPACE_GLOBAL)
+            checker->traffic->sector_bytes +=
+                SECTOR * distinct(sectors, active + first, addresses + first, WARP, sf_ceil_log2(SECTOR));
+    }
+    return SKIPFFT_OK;
+}

@@ -1,0 +1,41 @@
+/* The simulator's strictness: bounds, alignment, unwritten shared memory and races. It also counts
+ * what the accesses would cost on a GPU. */
+#ifndef SF_DEVICE_CHECKER_H
+#define SF_DEVICE_CHECKER_H
+
+#include "device/device.h"
+
+/* A shared address holds the rank of its block above these bits. */
+enum { SF_SHARED_BITS = 24 };
+
+typedef struct {
+    int64_t global_bytes, sector_bytes;            /* the data's, and of the sectors that warps touch */
+    int64_t shared_cycles, least_shared_cycles;    /* with and without bank conflicts */
+} sf_traffic;
+
+typedef struct {
+    const sf_ir *ir;
+    const sf_range *ranges;
+    sf_traffic *traffic;
+    struct sf_history *words; /* of shared memory */
+
+    /* Positions in the kernel. What came before one is ordered with what comes after. */
+    sf_ref block_barrier, cluster_barrier, arrival;
+    bool arrived, peers_exist;
+    sf_ref last_remote;
+} sf_checker;
+
+skipfft_status sf_checker_create(sf_checker *checker, const sf_ir *ir, const sf_range *ranges,
+                                 sf_traffic *traffic);
+void sf_checker_free(sf_checker *checker);
+
+void sf_check_start(sf_checker *checker);
+skipfft_status sf_check_finish(const sf_checker *checker);
+
+/* `active` is nonzero for the threads that take part. */
+skipfft_status sf_check_barrier(sf_checker *checker, sf_ref at, const int32_t *active);
+skipfft_status sf_check_access(sf_checker *checker, sf_ref at, const int32_t *active,
+                               const uint64_t *addresses, const int32_t *aligned);
+skipfft_status sf_check_counter(const sf_checker *checker, sf_ref at, uint64_t address);
+
+#endif

@@ -1,0 +1,130 @@
+/* Finds the context that a device constant stands for, and makes it current. */
+#include <stdio.h>
+
+#include "base/os.h"
+#include "device/cuda.h"
+#include "device/cuda_driver.h"
+
+enum { OLDEST_ARCH = 75 };
+
+/* What does not change about each GPU. Some attributes take a millisecond to read. */
+static sf_card cards[SF_MAX_GPUS];
+static void *primary_contexts[SF_MAX_GPUS];
+static sf_mutex mutex = SF_MUTEX_INIT;
+
+int sf_cuda_attribute(int ordinal, int attribute) {
+    int value = 0;
+    sf_cu.cuDeviceGetAttribute(&value, attribute, ordinal);
+    return value;
+}
+
+#define ATTRIBUTE(name) sf_cuda_attribute(ordinal, SF_CU_DEVICE_ATTRIBUTE_##name)
+
+static int arch_of(int ordinal) {
+    return 10 * ATTRIBUTE(COMPUTE_CAPABILITY_MAJOR) + ATTRIBUTE(COMPUTE_CAPABILITY_MINOR);
+}
+
+static sf_card read_card(int ordinal) {
+    int64_t kilobits = 2 * (int64_t)ATTRIBUTE(MEMORY_CLOCK_RATE) * ATTRIBUTE(GLOBAL_MEMORY_BUS_WIDTH);
+    sf_card card = {
+        .arch = arch_of(ordinal),
+        .processors = ATTRIBUTE(MULTIPROCESSOR_COUNT),
+        .shared_per_block = ATTRIBUTE(MAX_SHARED_MEMORY_PER_BLOCK_OPTIN),
+        .shared_per_processor = ATTRIBUTE(MAX_SHARED_MEMORY_PER_MULTIPROCESSOR),
+        .threads_per_processor = ATTRIBUTE(MAX_THREADS_PER_MULTIPROCESSOR),
+        .blocks_per_processor = ATTRIBUTE(MAX_BLOCKS_PER_MULTIPROCESSOR),
+        .max_cluster = ATTRIBUTE(CLUSTER_LAUNCH) ? 8 : 1,
+        .fp64_ratio = ATTRIBUTE(SINGLE_TO_DOUBLE_PRECISION_PERF_RATIO),
+        .l2_bytes = ATTRIBUTE(L2_CACHE_SIZE),
+        .megahertz = ATTRIBUTE(CLOCK_RATE) / 1000,
+        .gigabytes_per_second = (int32_t)(kilobits / 8000000),
+    };
+    /* Clusters of 16 need whole groups of processors, as the undivided data-centre cards have. */
+    if (card.max_cluster > 1 && card.arch < 120 && card.processors >= 114)
+        card.max_cluster = 16;
+    /* Cards that share the host's memory report no clocks. */
+    card.megahertz = card.megahertz > 0 ? card.megahertz : 1500;
+    card.gigabytes_per_second = card.gigabytes_per_second > 0 ? card.gigabytes_per_second : 200;
+    return card;
+}
+
+bool sf_cuda_is_usable(void) {
+    if (sf_cuda_driver_problem() || sf_cu.device_count == 0)
+        return false;
+    int ordinal = 0;
+    sf_cu.cuCtxGetDevice(&ordinal);
+    return arch_of(ordinal) >= OLDEST_ARCH;
+}
+
+/* It is retained for good, and again after a reset, which also brings it back to life. */
+static skipfft_status use_primary_context(sf_device *device) {
+    sf_lock(&mutex);
+    void **primary = &primary_contexts[device->ordinal];
+    int result = 0;
+    if (!*primary || sf_cu.cuCtxGetId(*primary, &device->context_id) != 0)
+        result = sf_cu.cuDevicePrimaryCtxRetain(primary, device->ordinal);
+    device->context = *primary;
+    sf_unlock(&mutex);
+    SF_TRY(sf_cuda_status(result, "opening its context"));
+    SF_CUDA_TRY(cuCtxGetId(device->context, &device->context_id), "opening its context");
+    return SKIPFFT_OK;
+}
+
+static bool use_current_context(sf_device *device) {
+    return sf_cu.cuCtxGetCurrent(&device->context) == 0 && device->context &&
+           sf_cu.cuCtxGetDevice(&device->ordinal) == 0 &&
+           sf_cu.cuCtxGetId(device->context, &device->context_id) == 0;
+}
+
+skipfft_status sf_cuda_open(sf_device *device, skipfft_device which) {
+    if (sf_cuda_driver_problem())
+        return sf_fail(SKIPFFT_NO_DEVICE, "%s", sf_cuda_driver_problem());
+    bool by_index = which >= SKIPFFT_DEVICE_GPU(0);
+    *device = (sf_device){&sf_cuda_ops, SKIPFFT_DEVICE_CUDA,
+                          .ordinal = by_index ? which - SKIPFFT_DEVICE_GPU(0) : 0};
+    bool current = !by_index && use_current_context(device);
+    if (device->ordinal >= sf_cu.device_count || device->ordinal >= SF_MAX_GPUS)
+        return sf_fail(SKIPFFT_NO_DEVICE, "there is no GPU %d; the driver has %d", device->ordinal,
+                       sf_cu.device_count);
+    sf_lock(&mutex);
+    if (!cards[device->ordinal].arch)
+        cards[device->ordinal] = read_card(device->ordinal);
+    device->card = cards[device->ordinal];
+    sf_unlock(&mutex);
+    if (device->card.arch < OLDEST_ARCH)
+        return sf_fail(SKIPFFT_NO_DEVICE, "GPU %d is an sm_%d, and the oldest supported is sm_%d",
+                       device->ordinal, device->card.arch, OLDEST_ARCH);
+    return current ? SKIPFFT_OK : use_primary_context(device);
+}
+
+skipfft_status sf_cuda_enter(const sf_device *device, bool relaxed, sf_visit *visit) {
+    uint64_t id = 0;
+    void *current = NULL;
+    if (sf_cu.cuCtxGetId(device->context, &id) != 0 || id != device->context_id)
+        return sf_fail(SKIPFFT_NO_DEVICE, "the CUDA context was destroyed or reset");
+    SF_CUDA_TRY(cuCtxGetCurrent(&current), "entering its context");
+    *visit = (sf_visit){current != device->context, relaxed, SF_CU_STREAM_CAPTURE_MODE_RELAXED};
+    if (visit->pushed)
+        SF_CUDA_TRY(cuCtxPushCurrent_v2(device->context), "entering its context");
+    if (relaxed)
+        sf_cu.cuThreadExchangeStreamCaptureMode(&visit->capture_mode);
+    return SKIPFFT_OK;
+}
+
+void sf_cuda_leave(const sf_visit *visit) {
+    int mode = visit->capture_mode;
+    void *context;
+    if (visit->relaxed)
+        sf_cu.cuThreadExchangeStreamCaptureMode(&mode);
+    if (visit->pushed)
+        sf_cu.cuCtxPopCurrent_v2(&context);
+}
+
+void sf_cuda_describe(const sf_device *device, skipfft_device_info *info) {
+    size_t bytes = 0;
+    sf_cu.cuDeviceTotalMem_v2(&bytes, device->ordinal);
+    sf_cu.cuDeviceGetName(info->name, sizeof info->name, device->ordinal);
+    info->memory_bytes = bytes;
+    info->processors = device->card.processors;
+    snprintf(info->arch, sizeof info->arch, "sm_%d", device->card.arch);
+}

@@ -1,0 +1,59 @@
+#include "device/device.h"
+
+#include <string.h>
+
+#include "base/os.h"
+#include "device/cuda.h"
+#include "device/host.h"
+
+/* The host devices run the kernels of a card without clusters, and of the newest kind. */
+static const char cpu_arch[] = "sm_80", default_sim_arch[] = "sm_90";
+
+static bool is_gpu(skipfft_device which) {
+    return which == SKIPFFT_DEVICE_CUDA || which >= SKIPFFT_DEVICE_GPU(0);
+}
+
+/* Leaves SKIPFFT_DEVICE_AUTO only if the variable has no wish. */
+static skipfft_status apply_variable(skipfft_device *which) {
+    static const char *const names[] = {"auto", "cpu", "sim", "cuda"};
+    if (!is_gpu(*which) && (*which < SKIPFFT_DEVICE_AUTO || *which > SKIPFFT_DEVICE_CUDA))
+        return sf_fail(SKIPFFT_INVALID_ARGUMENT, "unknown device %d", *which);
+    const char *name = *which == SKIPFFT_DEVICE_AUTO ? sf_environment("SKIPFFT_DEVICE") : NULL;
+    if (!name)
+        return SKIPFFT_OK;
+    for (*which = SKIPFFT_DEVICE_AUTO; *which <= SKIPFFT_DEVICE_CUDA; ++*which)
+        if (strcmp(name, names[*which]) == 0)
+            return SKIPFFT_OK;
+    return sf_fail(SKIPFFT_INVALID_ARGUMENT, "SKIPFFT_DEVICE is \"%s\", not cuda, cpu or sim", name);
+}
+
+static skipfft_status open_host(sf_device *device, skipfft_device kind, const char *arch) {
+    const sf_card *card = sf_typical_card(arch);
+    if (!card)
+        return sf_fail(SKIPFFT_INVALID_ARGUMENT,
+                       "unknown arch \"%s\": try sm_75, sm_80, sm_86, sm_89, sm_90, sm_100 or sm_120",
+                       arch);
+    *device = (sf_device){&sf_host_ops, kind, *card, .context_id = (uint64_t)kind};
+    return SKIPFFT_OK;
+}
+
+skipfft_status sf_device_open(sf_device *device, skipfft_device which, const char *arch) {
+    SF_TRY(apply_variable(&which));
+    if (arch && which != SKIPFFT_DEVICE_SIM)
+        return sf_fail(SKIPFFT_INVALID_ARGUMENT,
+                       "an arch goes only with the simulator, or with SKIPFFT_DESCRIBE_ONLY");
+    if (is_gpu(which) || (which == SKIPFFT_DEVICE_AUTO && sf_cuda_is_usable()))
+        return sf_cuda_open(device, which);
+    if (which == SKIPFFT_DEVICE_SIM)
+        return open_host(device, which, arch ? arch : default_sim_arch);
+    return open_host(device, SKIPFFT_DEVICE_CPU, cpu_arch);
+}
+
+skipfft_status sf_device_imagine(sf_device *device, skipfft_device which, const char *arch) {
+    SF_TRY(apply_variable(&which));
+    return open_host(device, which == SKIPFFT_DEVICE_SIM ? which : SKIPFFT_DEVICE_CUDA, arch);
+}
+
+void sf_devices_trim(void) {
+    sf_cuda_trim_pools();
+}

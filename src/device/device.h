@@ -1,0 +1,86 @@
+/* What runs kernels: a CUDA context, the simulator or the CPU. */
+#ifndef SF_DEVICE_DEVICE_H
+#define SF_DEVICE_DEVICE_H
+
+#include "base/card.h"
+#include "ir/ir.h"
+
+typedef struct sf_device_ops sf_device_ops;
+
+/* A value, which holds nothing that must be freed. */
+typedef struct {
+    const sf_device_ops *ops;
+    skipfft_device kind;
+    sf_card card;
+    int ordinal;
+    void *context;
+    uint64_t context_id; /* never used again, unlike the context's address */
+} sf_device;
+
+/* Memory that a kernel may touch. Only the simulator looks. */
+typedef struct {
+    const char *start;
+    size_t bytes;
+    bool writable;
+} sf_range;
+
+enum { SF_RANGES = 4 };
+
+typedef struct {
+    void *program;
+    int64_t clusters;
+    const void *slots;
+    void *stream;
+    bool capturing;
+    sf_range ranges[SF_RANGES];
+} sf_launch;
+
+/* What `enter` changed, for `leave` to put back. */
+typedef struct {
+    bool pushed, relaxed;
+    int capture_mode;
+} sf_visit;
+
+/* All but `enter` and `describe` are called between `enter` and `leave`. */
+struct sf_device_ops {
+    /* With `relaxed`, the calls that follow do not disturb a stream capture. */
+    skipfft_status (*enter)(const sf_device *device, bool relaxed, sf_visit *visit);
+    void (*leave)(const sf_visit *visit);
+    void (*describe)(const sf_device *device, skipfft_device_info *info);
+
+    skipfft_status (*alloc)(size_t bytes, void **memory);
+    /* Waits for the work that is queued. */
+    skipfft_status (*free)(void *memory);
+    skipfft_status (*copy)(void *to, const void *from, size_t bytes, void *stream);
+    skipfft_status (*clear)(void *memory, size_t bytes, void *stream);
+    skipfft_status (*wait)(void *stream);
+    /* A copy from the host that waits for no stream. */
+    skipfft_status (*upload)(void *to, const void *from, size_t bytes);
+    bool (*reaches)(const sf_device *device, const void *memory);
+
+    skipfft_status (*take_scratch)(const sf_device *device, size_t bytes, void *stream, void **memory);
+    void (*give_scratch)(void *memory, void *stream);
+
+    /* Takes over the IR, whatever the outcome. */
+    skipfft_status (*load)(const sf_device *device, sf_ir *ir, void **program);
+    /* With `alive` false, the device is gone and was not entered. */
+    void (*unload)(void *program, bool alive);
+    skipfft_status (*launch)(const sf_device *device, const sf_launch *launch);
+
+    /* If the stream is being captured, the graph will call `release` when it is destroyed. */
+    skipfft_status (*attach_to_capture)(void *stream, void (*release)(void *), void *object,
+                                        bool *capturing);
+    /* The microseconds that `calls` calls of `queue` keep the stream busy. */
+    skipfft_status (*time)(void *stream, skipfft_work queue, void *user, int calls, double *us);
+};
+
+/* Resolves a device constant. `arch` may name the card that the simulator stands for. */
+skipfft_status sf_device_open(sf_device *device, skipfft_device which, const char *arch);
+
+/* A card to plan for, which cannot run anything. */
+skipfft_status sf_device_imagine(sf_device *device, skipfft_device which, const char *arch);
+
+/* Returns pooled scratch to the driver. */
+void sf_devices_trim(void);
+
+#endif

@@ -1,0 +1,58 @@
+/* A whole kernel: one pass, or several that are fused. */
+#ifndef SF_KERNEL_KERNEL_H
+#define SF_KERNEL_KERNEL_H
+
+#include "ir/ir.h"
+#include "kernel/arguments.h"
+
+enum { SF_MAX_FUSED = 3, SF_TICKET_BYTES = 16 };
+
+/* Its bytes are the cache key, so the unused passes are zero. */
+typedef struct {
+    sf_pass passes[SF_MAX_FUSED]; /* in the order of execution */
+} sf_kernel;
+
+/* Fused passes work through the same items, which are the elements of each one's slowest loop. */
+typedef struct {
+    int64_t items;
+    int64_t lag;              /* how many items a pass stays behind the one before it */
+    int64_t ring, ring_bytes; /* how many items their scratch holds */
+} sf_pipeline;
+
+/* After the slots of the passes, a fused kernel has these. */
+enum {
+    SF_FUSED_COUNTERS,
+    SF_FUSED_ITEMS,
+    SF_FUSED_LAG,
+    SF_FUSED_RING_BYTES,
+    SF_FUSED_RING, /* each of these two is followed by its reciprocal */
+    SF_FUSED_TILES = SF_FUSED_RING + 3,
+    SF_FUSED_PASS_TILES = SF_FUSED_TILES + 3,
+    SF_FUSED_SLOTS = SF_FUSED_PASS_TILES + SF_MAX_FUSED,
+
+    SF_MAX_SLOTS = SF_MAX_FUSED * SF_MAX_PASS_SLOTS + SF_FUSED_SLOTS
+};
+
+static inline int sf_kernel_passes(const sf_kernel *kernel) {
+    return kernel->passes[0].fused ? kernel->passes[0].fused : 1;
+}
+
+/* Where the slots of a pass begin; one past the last pass, the fused kernel's own. */
+int sf_first_slot(const sf_kernel *kernel, int pass);
+
+/* The counters must be zero when a fused kernel starts. */
+int64_t sf_counter_bytes(const sf_pipeline *pipeline, int passes);
+
+/* Sets the fused kernel's own slots but SF_FUSED_COUNTERS. Returns the blocks to launch. */
+int64_t sf_set_pipeline(sf_slot *slots, const sf_kernel *kernel, const sf_grid *const *grids,
+                        const sf_pipeline *pipeline);
+
+skipfft_status sf_kernel_generate(const sf_kernel *kernel, sf_ir *ir);
+
+/* The tables of all the passes lie in one block of memory. One past the last pass: its size. */
+int64_t sf_table_offset(const sf_kernel *kernel, int pass);
+
+/* The caller frees `tables`. */
+skipfft_status sf_kernel_tables(const sf_kernel *kernel, void **tables);
+
+#endif
