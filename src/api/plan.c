@@ -39,7 +39,7 @@ static skipfft_status build(skipfft_plan *plan, const skipfft_desc *desc, sf_mod
         return sf_fail(SKIPFFT_INVALID_ARGUMENT, "the scale is %g", desc->scale);
     SF_TRY((describes && desc->arch ? sf_device_imagine : sf_device_open)(&e->device, desc->device,
                                                                          desc->arch));
-    model.card = &e->device.card;
+    model.card = model.card ? model.card : &e->device.card;
     SF_TRY(sf_route_create(&e->route, &e->problem, &model));
     set_scales(plan, desc);
     plan->real_spectrum = desc->flags & SKIPFFT_REAL_SPECTRUM;

@@ -155,6 +155,7 @@ static skipfft_status step(machine *m, sf_ref ref) {
     switch ((sf_op)inst->op) {
     case SF_OP_CONST:
     case SF_OP_PART:
+    case SF_OP_PREFETCH:
     case SF_OP_GRID_RELEASE:
     case SF_OP_GRID_WAIT: break;
     case SF_OP_PARAM: fill(m, ref, m->slots[inst->imm]); break;

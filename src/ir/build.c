@@ -166,6 +166,7 @@ static sf_type result_type(const sf_ir *ir, sf_op op, sf_ref a, sf_ref b) {
     case SF_OP_EQUAL: return SF_BOOL;
     case SF_OP_MAD_WIDE: return SF_I64;
     case SF_OP_TAKE_TICKET: return SF_I32;
+    case SF_OP_PREFETCH:
     case SF_OP_SIGNAL:
     case SF_OP_AWAIT: return SF_VOID;
     case SF_OP_SELECT: return sf_ir_type(ir, b);

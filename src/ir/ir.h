@@ -40,6 +40,7 @@ typedef enum { SF_VOID, SF_BOOL, SF_I32, SF_I64, SF_F32, SF_F64 } sf_type;
     X(LOAD, "load", 0)               /* the first value; zero where the guard is false */          \
     X(PART, "part", 0)               /* a further value of the load before it */                   \
     X(STORE, "store", 1)                                                                           \
+    X(PREFETCH, "prefetch", 1)       /* address a into the L2, if it is one */                     \
     X(TAKE_TICKET, "ticket", 1)      /* the counter at address a, which it raises by one */        \
     X(SIGNAL, "signal", 1)           /* publishes earlier stores and raises the counter at a */    \
     X(AWAIT, "await", 1)             /* until the counter at a reaches b */                        \

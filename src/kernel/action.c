@@ -2,9 +2,9 @@
 #include "kernel/butterfly.h"
 #include "kernel/emitter.h"
 
-static sf_complex table_entry(const sf_emitter *e, int table, sf_index index, sf_ref guard) {
+static sf_complex table_entry(const sf_emitter *e, const sf_item *item, int table, sf_index index, sf_ref guard) {
     sf_ref parts[2];
-    sf_load_table(e, table, index, guard, parts);
+    sf_load_table(e, item, table, index, guard, parts);
     return sf_complex_of(parts);
 }
 
@@ -28,28 +28,28 @@ static sf_complex combine(sf_ir *ir, sf_complex a, sf_complex b) {
     return sf_is_zero(a) ? b : times_root(ir, a, b);
 }
 
-static sf_complex root_at(const sf_emitter *e, const int16_t tables[2], sf_index row,
+static sf_complex root_at(const sf_emitter *e, const sf_item *item, const int16_t tables[2], sf_index row,
                           const sf_index columns[2]) {
     sf_complex root = {0};
     for (int level = 0; level < 2 && tables[level] != SF_NONE && (row.ref || row.offset); level++) {
         int64_t width = e->schedule->tables[tables[level]].columns;
         sf_index index = sf_index_mad(e->ir, row, width, columns[level]);
-        root = combine(e->ir, root, table_entry(e, tables[level], index, 0));
+        root = combine(e->ir, root, table_entry(e, item, tables[level], index, 0));
     }
     return root;
 }
 
-static void twiddle(const sf_emitter *e, const sf_roots *roots, sf_index row, sf_index column,
+static void twiddle(const sf_emitter *e, const sf_item *item, const sf_roots *roots, sf_index row, sf_index column,
                     int count, sf_complex *values) {
     sf_index columns[2] = {column};
     if (roots->column_split) {
         columns[0] = sf_index_remainder(e->ir, column, roots->column_split);
         columns[1] = sf_index_divide(e->ir, column, roots->column_split);
     }
-    sf_complex base = root_at(e, roots->base, row, columns);
+    sf_complex base = root_at(e, item, roots->base, row, columns);
     for (int j = 0; j < count; j++) {
-        sf_complex high = root_at(e, roots->high, sf_index_constant(j / roots->split), columns);
-        sf_complex low = root_at(e, roots->low, sf_index_constant(j % roots->split), columns);
+        sf_complex high = root_at(e, item, roots->high, sf_index_constant(j / roots->split), columns);
+        sf_complex low = root_at(e, item, roots->low, sf_index_constant(j % roots->split), columns);
         values[j] = times_root(e->ir, values[j], combine(e->ir, combine(e->ir, base, high), low));
     }
 }
@@ -66,7 +66,7 @@ static void chirp(const sf_emitter *e, const sf_item *item, int radix, sf_comple
         sf_ref inside = sf_index_less(e->ir, position, e->schedule->tables[step->chirp].columns);
         values[j] = sf_ir_is(e->ir, inside, 0)
                         ? (sf_complex){0}
-                        : sf_multiply(e->ir, values[j], table_entry(e, step->chirp, position, inside));
+                        : sf_multiply(e->ir, values[j], table_entry(e, item, step->chirp, position, inside));
     }
 }
 
@@ -86,7 +86,7 @@ static void filter(const sf_emitter *e, const sf_item *item, int radix, sf_compl
                              table->columns, first);
     for (int j = 0; j < radix; j++) {
         sf_index index = sf_index_plus(first, j * (table->columns / radix));
-        values[j] = sf_multiply(e->ir, values[j], table_entry(e, item->step->filter, index, 0));
+        values[j] = sf_multiply(e->ir, values[j], table_entry(e, item, item->step->filter, index, 0));
     }
 }
 
@@ -120,12 +120,12 @@ static void act_once(const sf_emitter *e, const sf_item *item, sf_action action,
         (e->pass->reversed ? sf_butterfly_to_real : sf_butterfly)(e->ir, radix, values);
         break;
     case SF_ACT_TWIDDLE:
-        twiddle(e, &step->twiddle, sf_index_constant(0), rest_of(e, item),
+        twiddle(e, item, &step->twiddle, sf_index_constant(0), rest_of(e, item),
                 sf_held_count(e->schedule, &step->ports[SF_SPECTRUM]), values);
         break;
     case SF_ACT_PASS_TWIDDLE: {
         sf_index row = rest_of(e, item);
-        twiddle(e, &step->pass_twiddle, row, sf_channel_index(e, item, SF_DONE, SF_SIGNAL, 0), radix,
+        twiddle(e, item, &step->pass_twiddle, row, sf_channel_index(e, item, SF_DONE, SF_SIGNAL, 0), radix,
                 values);
         break;
     }

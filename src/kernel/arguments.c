@@ -6,6 +6,7 @@
  * inside it has run up by then. */
 void sf_set_grid(sf_slot *slots, const sf_pass *pass, const sf_grid *grid) {
     slots[SF_SLOT_LANES].integer = (uint64_t)grid->lane_count;
+    slots[SF_SLOT_LAST_TILE].integer = (uint64_t)sf_tile_count(pass, grid) - 1;
     for (int i = 0; i < pass->loop_count; i++) {
         sf_slot *loop = &slots[SF_SLOT_LOOPS + i * SF_LOOP_SLOTS];
         for (int c = 0; c < SF_CHANNELS; c++) {

@@ -14,10 +14,14 @@ typedef union {
 enum {
     /* Three pointers come first, by channel. */
     SF_SLOT_TABLES = SF_SPILL + 1,
+    /* The same address, for a convolution's way back. A compiler that saw them to be equal would
+     * keep the twiddles from the way out in registers, and spill them. */
+    SF_SLOT_TABLES_AGAIN,
     SF_SLOT_READ_SIGN,
     SF_SLOT_SCALE_RE,
     SF_SLOT_SCALE_IM,
     SF_SLOT_LANES,
+    SF_SLOT_LAST_TILE,
     SF_SLOT_LOOPS,
 
     /* A loop has its steps by channel, and the reciprocal of its count. */

@@ -21,22 +21,24 @@ static sf_ref tile_start(const sf_emitter *e, sf_ref tile, sf_channel channel, s
     return sum;
 }
 
+sf_ref sf_tile_address(const sf_emitter *e, sf_ref tile, sf_channel channel) {
+    const sf_side *sides = e->pass->sides;
+    sf_format format = sides[channel == SF_SPILL ? sides[SF_SPECTRUM].spilled : channel].format;
+    sf_ref start = tile_start(e, tile, channel, SF_I64), array = argument(e, SF_I64, channel);
+    return sf_ir_op(e->ir, SF_OP_MAD, start, sf_ir_int(e->ir, SF_I64, sf_format_bytes(format)), array);
+}
+
 void sf_locate_tile(sf_emitter *e, sf_ref tile) {
     sf_ir *ir = e->ir;
     const sf_pass *pass = e->pass;
-    for (int channel = SF_SIGNAL; channel <= SF_SPILL; channel++) {
-        int side = channel == SF_SPILL ? pass->sides[SF_SPECTRUM].spilled : channel;
-        sf_ref start = tile_start(e, tile, channel, SF_I64);
-        sf_ref bytes = sf_ir_int(ir, SF_I64, sf_format_bytes(pass->sides[side].format));
-        e->tile_address[channel] = sf_ir_op(ir, SF_OP_MAD, start, bytes, argument(e, SF_I64, channel));
-    }
+    for (int channel = SF_SIGNAL; channel <= SF_SPILL; channel++)
+        e->tile_address[channel] = sf_tile_address(e, tile, channel);
     e->done = sf_index_below(tile_start(e, tile, SF_DONE, SF_I32), pass->done_count);
     e->place = sf_index_below(tile_start(e, tile, SF_PLACE, SF_I32), pass->place_count);
     sf_ref first_lane = tile_start(e, tile, SF_LANE, SF_I64);
     sf_ref left = sf_ir_op2(ir, SF_OP_SUB, argument(e, SF_I64, SF_SLOT_LANES), first_lane);
     e->live_lanes =
         sf_ir_convert(ir, SF_I32, sf_ir_op2(ir, SF_OP_MIN, left, sf_ir_int(ir, SF_I64, INT32_MAX)));
-    e->tables = argument(e, SF_I64, SF_SLOT_TABLES);
 }
 
 sf_item sf_item_of(const sf_emitter *e, const sf_step *step, int round) {
@@ -81,14 +83,15 @@ sf_index sf_channel_index(const sf_emitter *e, const sf_item *item, sf_channel c
     return done ? sf_index_within(whole, 0, e->pass->done_count - 1) : whole;
 }
 
-void sf_load_table(const sf_emitter *e, int table, sf_index index, sf_ref guard, sf_ref *values) {
+void sf_load_table(const sf_emitter *e, const sf_item *item, int table, sf_index index, sf_ref guard, sf_ref *values) {
     const sf_table *t = &e->schedule->tables[table];
     bool order = t->kind == SF_TABLE_ORDER;
     sf_place place = {.space = SF_SPACE_TABLE,
                       .format = order ? SF_FORMAT_I32 : e->pass->working,
                       .count = order ? 4 : 2,
                       .guard = guard};
-    sf_index_locate(e->ir, &place, e->tables, index, place.count * sf_format_bytes(place.format));
+    sf_ref tables = argument(e, SF_I64, SF_SLOT_TABLES + item->step->returning);
+    sf_index_locate(e->ir, &place, tables, index, place.count * sf_format_bytes(place.format));
     place.offset += t->offset;
     sf_ir_load(e->ir, place, values);
 }

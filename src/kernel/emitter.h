@@ -16,7 +16,6 @@ typedef struct {
     sf_ref tile_address[SF_SPILL + 1]; /* by channel */
     sf_index done, place;              /* of the tile's first element */
     sf_ref live_lanes;
-    sf_ref tables;
 } sf_emitter;
 
 /* One thread's work in one round of a step. */
@@ -29,6 +28,9 @@ typedef struct {
 /* Finds the tile with this index in the grid. */
 void sf_locate_tile(sf_emitter *e, sf_ref tile);
 
+/* Where a tile starts, on one side or in the spill. */
+sf_ref sf_tile_address(const sf_emitter *e, sf_ref tile, sf_channel channel);
+
 sf_item sf_item_of(const sf_emitter *e, const sf_step *step, int round);
 
 /* A form's value for the item, where the dim `held` is at j. */
@@ -39,7 +41,7 @@ sf_index sf_channel_index(const sf_emitter *e, const sf_item *item, sf_channel c
                           int j);
 
 /* Loads entry `index` of a table, or zeros where the guard is false. */
-void sf_load_table(const sf_emitter *e, int table, sf_index index, sf_ref guard, sf_ref *values);
+void sf_load_table(const sf_emitter *e, const sf_item *item, int table, sf_index index, sf_ref guard, sf_ref *values);
 
 /* A place in the block's shared memory, or with `rank` in another's. */
 sf_place sf_shared_place(const sf_emitter *e, int layout, sf_index index, int rank);
@@ -47,6 +49,9 @@ sf_place sf_shared_place(const sf_emitter *e, int layout, sf_index index, int ra
 /* port.c */
 void sf_read_port(const sf_emitter *e, const sf_item *item, int side, sf_complex *values);
 void sf_write_port(const sf_emitter *e, const sf_item *item, int side, const sf_complex *values);
+
+/* prefetch.c: asks the L2 for the input of the tile that will take this one's place. */
+void sf_prefetch(const sf_emitter *e, sf_ref tile);
 
 /* action.c */
 void sf_act(const sf_emitter *e, const sf_item *item, sf_complex *values);

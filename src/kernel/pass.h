@@ -67,6 +67,8 @@ typedef struct {
     int32_t threads, resident_blocks, shared_limit;
     int32_t cluster;  /* blocks that share a tile */
     int32_t exchange; /* the digit, counted over all axes, whose results go to their new owners */
+    int32_t prefetch_distance; /* in tiles; 0 for no prefetch */
+    int32_t prefetch_bytes;
     int32_t direct_table_bytes; /* larger tables of roots are split into factors */
 
     uint8_t working; /* the format of the arithmetic */
@@ -93,6 +95,11 @@ static inline int sf_read_side(const sf_pass *pass) {
 
 static inline int sf_written_side(const sf_pass *pass) {
     return pass->reversed ? SF_SIGNAL : SF_SPECTRUM;
+}
+
+static inline int32_t sf_axis_length(const sf_pass *pass, int axis, int side) {
+    int32_t length = pass->axes[axis].length;
+    return axis == 0 && side == SF_SPECTRUM && pass->halved ? length / 2 + 1 : length;
 }
 
 static inline int64_t sf_tile_count(const sf_pass *pass, const sf_grid *grid) {

@@ -37,7 +37,7 @@ static void map_position(const sf_emitter *e, spot *at) {
     int table = at->item->step->permutation;
     sf_index rest = sf_evaluate(e, at->item, &form, SF_NONE, 0);
     sf_ref indices[4];
-    sf_load_table(e, table, sf_index_plus(rest, at->j / 4 * e->schedule->tables[table].columns),
+    sf_load_table(e, at->item, table, sf_index_plus(rest, at->j / 4 * e->schedule->tables[table].columns),
                   at->item->exists, indices);
     at->mapped = (sf_index){indices[at->j % 4], 0, 1, e->schedule->dims[port->mapped].size - 1};
 }

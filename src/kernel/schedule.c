@@ -299,6 +299,7 @@ static void add_convolution(builder *b, const convolution *c, bool folds) {
         if (b->failed)
             return;
         mirror_actions(step, forward[i], forward[i]->action_count);
+        step->returning = true;
         if (i == 0 && c->outer != SF_NONE) {
             map_port(b, step, SF_SPECTRUM, c);
             b->present = (b->present & ~own) | bit(c->outer);

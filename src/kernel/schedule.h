@@ -83,6 +83,7 @@ typedef struct {
     int32_t items;
     int16_t owned;
     bool beside; /* shares its barriers with the step before it */
+    bool returning; /* mirrors an earlier step of a convolution */
     bool fixed_order;
 
     uint8_t actions[SF_MAX_ACTIONS];

@@ -116,6 +116,8 @@ void sf_emit_tile(sf_ir *ir, const sf_schedule *schedule, int first_slot, sf_ref
         } else if (i > 0) {
             sf_ir_sync(ir, SF_OP_BARRIER, 0);
         }
+        if (i == (count > 1) && pass->prefetch_distance)
+            sf_prefetch(&e, tile);
         emit_phase(&e, &phases[at]);
     }
 }

@@ -20,6 +20,15 @@ double sf_noise(const sf_model *model, const void *key, size_t bytes) {
     return 1 + model->noise * (double)(sf_hash(both, sizeof both) >> 40) / (1 << 24);
 }
 
+void sf_disturb_model(sf_model *model, sf_coefficients *coefficients) {
+    double *values = (double *)coefficients;
+    model->coefficients = coefficients;
+    model->noise = 1;
+    for (size_t i = 0; i < sizeof *coefficients / sizeof *values; i++)
+        values[i] *= exp(1.6 * (sf_noise(model, &i, sizeof i) - 1.5));
+    model->noise = 0.03 + 0.3 * pow(sf_noise(model, "?", 1) - 1, 2);
+}
+
 int sf_registers_needed(const sf_schedule *schedule) {
     int words = sf_format_bytes(schedule->pass->working) / 4, most = 0;
     for (int i = 0; i < schedule->step_count; i++) {

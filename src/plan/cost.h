@@ -38,6 +38,10 @@ typedef struct {
     uint64_t seed;
 } sf_model;
 
+/* Gives a seeded model its noise, and changes its coefficients at random too. The noise shuffles
+ * near equals; the coefficients try what the model rejects on principle. */
+void sf_disturb_model(sf_model *model, sf_coefficients *coefficients);
+
 double sf_noise(const sf_model *model, const void *key, size_t bytes);
 
 /* Microseconds, with the threads and resident blocks that the pass says. */

@@ -12,11 +12,6 @@ static int element_bytes(const sf_pass *pass, int side) {
     return sf_format_bytes(pass->sides[side].format) * (pass->sides[side].real ? 1 : 2);
 }
 
-static int64_t side_length(const sf_pass *pass, int axis, int side) {
-    int64_t length = pass->axes[axis].length;
-    return axis == 0 && side == SF_SPECTRUM && pass->halved ? length / 2 + 1 : length;
-}
-
 static int64_t step_bytes(const sf_pass *pass, const int64_t *step, int side) {
     return sf_memory_step(pass, step, side) * sf_format_bytes(pass->sides[side].format);
 }
@@ -24,8 +19,8 @@ static int64_t step_bytes(const sf_pass *pass, const int64_t *step, int side) {
 int64_t sf_tile_run(const sf_pass *pass, int side) {
     int64_t run = element_bytes(pass, side);
     for (int a = 0; a < pass->axis_count; a++) {
-        if (step_bytes(pass, pass->axes[a].step, side) == run && side_length(pass, a, side) > 1) {
-            run *= side_length(pass, a, side);
+        if (step_bytes(pass, pass->axes[a].step, side) == run && sf_axis_length(pass, a, side) > 1) {
+            run *= sf_axis_length(pass, a, side);
             a = -1;
         }
     }

@@ -28,6 +28,7 @@ static void prepare_slots(sf_stage *stage, const sf_planned_pass *passes) {
         grids[i] = &passes[i].tiling.grid;
         sf_set_grid(slots, &kernel->passes[i], grids[i]);
         slots[SF_SLOT_TABLES].pointer = stage->loaded->tables + sf_table_offset(kernel, i);
+        slots[SF_SLOT_TABLES_AGAIN] = slots[SF_SLOT_TABLES];
     }
     stage->slot_count = sf_first_slot(kernel, count) + (count > 1 ? SF_FUSED_SLOTS : 0);
     stage->clusters = count > 1 ? sf_set_pipeline(stage->slots, kernel, grids, &passes->pipeline)

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "base/number.h"
 
@@ -168,6 +169,7 @@ static const char *pattern(const writer *w, const sf_inst *inst) {
     case SF_OP_LESS: return "setp.lt.S D, A, B;";
     case SF_OP_EQUAL: return "setp.eq.S D, A, B;";
     case SF_OP_SELECT: return "selp.T D, B, C, A;";
+    case SF_OP_PREFETCH: return "prefetch.global.L2 [A];";
     case SF_OP_TAKE_TICKET: return "atom.relaxed.gpu.global.add.u32 D, [A], 1;";
     case SF_OP_SIGNAL: return "red.release.gpu.global.add.u32 [A], 1;";
     case SF_OP_AWAIT:
@@ -190,7 +192,7 @@ static void write_pattern(const writer *w, sf_ref ref, const char *text) {
     const sf_inst *inst = &w->ir->insts[ref];
     for (;; text++) {
         int plain = 0;
-        while (text[plain] && (text[plain] < 'A' || text[plain] > 'Z'))
+        while (text[plain] && !strchr("DABCTSIN", text[plain]))
             plain++;
         sf_print(w->text, "%.*s", plain, text);
         text += plain;

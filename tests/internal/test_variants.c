@@ -1,0 +1,104 @@
+/* Every plan that the planner might choose must be right, not only those that it chooses today. The
+ * linker's --wrap gives each plan a disturbed cost model and a tiny card, so that small problems
+ * take clusters, several passes and fused kernels. */
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "../api/draw.h"
+#include "api/api.h"
+#include "device.h"
+#include "verify.h"
+
+#define FEATURES(X)                                                                                \
+    X(cluster, pass->cluster > 1)                                                                  \
+    X(real_cluster, pass->cluster > 1 && pass->halved && pass->reversed)                           \
+    X(two_fused, pass->fused == 2)                                                                 \
+    X(three_fused, pass->fused == 3)                                                               \
+    X(ring, pass->sides[SF_SIGNAL].ring)                                                           \
+    X(spill, pass->sides[SF_SIGNAL].spilled)                                                       \
+    X(staging, pass->sides[SF_SPECTRUM].staged)                                                    \
+    X(long_real, pass->fold_radix > 0)                                                             \
+    X(long_bluestein, pass->chirp_bound > 0)                                                       \
+    X(rader, pass->axes[0].method == SF_RADER)                                                     \
+    X(bluestein, pass->axes[0].method == SF_BLUESTEIN)
+
+#define DECLARE(name, condition) static atomic_int seen_##name;
+FEATURES(DECLARE)
+
+static _Thread_local uint64_t seed;
+
+skipfft_status __wrap_skipfft_plan_create_sized(skipfft_plan **plan, const skipfft_desc *desc,
+                                                size_t size) {
+    (void)size;
+    sf_device device;
+    SF_TRY(sf_device_open(&device, desc->device, NULL));
+    sf_card tiny = device.card;
+    tiny.processors = 2;
+    tiny.shared_per_block = 4096 << seed % 3;
+    tiny.shared_per_processor = tiny.shared_per_block + 2048;
+    tiny.l2_bytes = 128 << 10 << seed % 2;
+    tiny.gigabytes_per_second = seed % 5 < 3 ? 4 : 70;
+    sf_coefficients coefficients = sf_fitted_coefficients;
+    sf_model model = {&tiny, .seed = seed};
+    sf_disturb_model(&model, &coefficients);
+    SF_TRY(sf_plan_create(plan, desc, model));
+    const sf_route *route = &(*plan)->executable.route;
+    for (int i = 0; i < route->pass_count; i++) {
+        const sf_pass *pass = &route->passes[i].tiling.pass;
+#define COUNT(name, condition) seen_##name += (condition);
+        FEATURES(COUNT)
+    }
+    return SKIPFFT_OK;
+}
+
+static int64_t draw_length(rng *random, int64_t longest) {
+    switch (rng_between(random, 0, 5)) {
+    case 0: return draw_prime(random, 2, longest);
+    case 1: return rng_between(random, 2, longest);
+    case 2: return draw_smooth(random, 2, longest);
+    default: return 4 * draw_smooth(random, 2, longest / 4);
+    }
+}
+
+static void draw_batch(rng *random, problem *p) {
+    static const int64_t longest[] = {12000, 160, 40};
+    p->axis_count = (int32_t)rng_between(random, 1, 3);
+    p->rank = p->axis_count + 1;
+    int64_t points = 1;
+    for (int i = 0; i < p->axis_count; i++) {
+        p->axes[i] = i + 1;
+        points *= p->shape[i + 1] = draw_length(random, longest[p->axis_count - 1]);
+    }
+    p->shape[0] = 1 + rng_between(random, 0, 50000) / points;
+}
+
+static void a_variant_is_right(const void *number) {
+    rng random = {seed = *(const uint64_t *)number};
+    problem p = draw_options(&random);
+    if (seed % 4 == 0)
+        draw_shape(&random, &p, 20000);
+    else
+        draw_batch(&random, &p);
+    if (seed % 7 == 0)
+        draw_strides(&random, &p);
+    verify_problem(&p);
+}
+
+int main(int argc, char **argv) {
+    test_begin_on_device(argc, argv);
+    const char *more = getenv("SKIPFFT_TEST_VARIANTS");
+    uint64_t count = more ? strtoull(more, NULL, 10) : 600;
+    for (uint64_t i = 0; i < count; i++) {
+        char name[32];
+        snprintf(name, sizeof name, "variant %d.", (int)i);
+        test_add_with(name, a_variant_is_right, &i, sizeof i, TEST_SAMPLED);
+    }
+    int code = test_run();
+    bool whole = code == 0 && argc == 2 && !getenv("SKIPFFT_TEST_SAMPLE");
+#define REPORT(name, condition)                                                                    \
+    if (whole && !seen_##name && printf("no variant had: " #name "\n"))                            \
+        code = EXIT_FAILURE;
+    FEATURES(REPORT)
+    return code;
+}

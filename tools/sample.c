@@ -1,0 +1,182 @@
+/* Measures the kernels of many plans on the GPU, for skipfft_fit.
+ *
+ *     skipfft_sample SUITE.tsv FIRST_VARIANT VARIANTS SECONDS SAMPLES_FILE
+ *
+ * Variant 0 is the planner's own choice. The others come from a cost model with noise, so they lie
+ * near the best plans, where the model must be right. */
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "api/api.h"
+#include "base/number.h"
+#include "base/os.h"
+#include "samples.h"
+
+enum { MOST_CASES = 4096, THREADS = 16, BATCH = 256 };
+
+static const size_t array_bytes = (size_t)3 << 30;
+
+typedef struct {
+    char name[96];
+    skipfft_desc desc;
+    int64_t shape[SKIPFFT_MAX_RANK];
+    int32_t axes[SKIPFFT_MAX_RANK];
+} problem;
+
+typedef struct {
+    const problem *problem;
+    int variant;
+    skipfft_plan *plan;
+} candidate;
+
+static problem problems[MOST_CASES];
+static candidate candidates[BATCH];
+static atomic_int next_candidate;
+static char *buffers[3];
+
+static bool parse_problem(problem *p, const char *line) {
+    static const char *const types[] = {"c2c", "r2c", "c2r", "z2z", "d2z", "z2d"};
+    char type[8], shape[64], batch[24];
+    if (sscanf(line, "%*s %7s %63s %23s", type, shape, batch) != 3)
+        return false;
+    int kind = 0, rank = 1;
+    while (kind < SF_COUNT(types) && strcmp(type, types[kind]) != 0)
+        kind++;
+    p->shape[0] = strtoll(batch, NULL, 10);
+    for (char *at = shape; *at && rank < SKIPFFT_MAX_RANK; at += *at != '\0', rank++) {
+        p->shape[rank] = strtoll(at, &at, 10);
+        p->axes[rank - 1] = rank;
+    }
+    snprintf(p->name, sizeof p->name, "%s %s %s", type, shape, batch);
+    p->desc = (skipfft_desc){kind % 3, kind / 3, SKIPFFT_NORM_ORTHO, .rank = rank, .shape = p->shape,
+                             .axes = p->axes, .axis_count = rank - 1};
+    return kind < SF_COUNT(types);
+}
+
+static int read_problems(const char *path) {
+    FILE *file = fopen(path, "r");
+    char line[256];
+    int count = 0;
+    while (file && count < MOST_CASES && fgets(line, sizeof line, file))
+        count += parse_problem(&problems[count], line);
+    if (file)
+        fclose(file);
+    return count;
+}
+
+/* ---- Planning ---- */
+
+#ifdef EXPERIMENT
+#include EXPERIMENT
+#endif
+
+static void plan_candidates(void *count, int thread) {
+    (void)thread;
+    for (int i = next_candidate++; i < *(int *)count; i = next_candidate++) {
+        candidate *c = &candidates[i];
+        sf_coefficients coefficients = sf_fitted_coefficients;
+        sf_model model = {.coefficients = &coefficients,
+                          .seed = sf_hash(c->problem->name, sizeof c->problem->name) + (uint64_t)c->variant};
+#ifdef EXPERIMENT
+        if (c->variant < 0) {
+            experiment(c);
+            continue;
+        }
+#endif
+        if (c->variant > 0)
+            sf_disturb_model(&model, &coefficients);
+        if (sf_plan_create(&c->plan, &c->problem->desc, model) != SKIPFFT_OK) {
+            fprintf(stderr, "%s, variant %d: %s\n", c->problem->name, c->variant, sf_message());
+            c->plan = NULL;
+        }
+    }
+}
+
+/* ---- Timing ---- */
+
+typedef struct {
+    const sf_executable *executable;
+    const sf_series *series; /* NULL for the whole plan */
+    int pass;
+} work;
+
+static skipfft_status queue(void *user) {
+    const work *w = user;
+    bool reversed = w->executable->problem.reversed;
+    sf_call call = {{buffers[reversed], buffers[!reversed], buffers[2]}, .scale = 1};
+    return w->series ? sf_executable_launch(w->executable, &call, w->series, w->pass, 0)
+                     : sf_executable_run(w->executable, call);
+}
+
+static double time_of(work w) {
+    skipfft_timing timing = {.samples = 3};
+    timing.calls_per_sample = (int32_t)fmin(40, ceil(700 / w.executable->route.us));
+    if (skipfft_time_work(SKIPFFT_DEVICE_AUTO, NULL, queue, &w, &timing) == SKIPFFT_OK)
+        return timing.min_us;
+    fprintf(stderr, "%s\n", sf_message());
+    exit(EXIT_FAILURE);
+}
+
+static void measure(const candidate *c, FILE *file) {
+    const sf_executable *e = &c->plan->executable;
+    const sf_route *route = &e->route;
+    if (e->problem.extent[SF_SPECTRUM].bytes > (int64_t)array_bytes ||
+        route->scratch_bytes > (int64_t)array_bytes)
+        return;
+    sample s = {.variant = c->variant, .plan_us = time_of((work){e, NULL, 0}), .card = e->device.card};
+    memcpy(s.problem, c->problem->name, sizeof s.problem);
+    for (const sf_series *series = route->series; series < route->series + route->series_count; series++) {
+        for (s.first_pass = series->first; s.first_pass < series->first + series->count;
+             s.first_pass += s.pass_count) {
+            s.pass_count = sf_kernel_passes(&e->stages[s.first_pass].loaded->kernel);
+            s.launches = (double)series->batch / (double)series->chunk;
+            s.us = s.pass_count == route->pass_count && s.launches == 1
+                       ? s.plan_us
+                       : time_of((work){e, series, s.first_pass});
+            for (int i = 0; i < s.pass_count; i++)
+                s.passes[i] = route->passes[s.first_pass + i].tiling;
+            write_sample(file, &s);
+        }
+    }
+}
+
+/* Random bits draw more power than zeros, and so may lower the clock. */
+static bool prepare_buffers(void) {
+    enum { PATTERN = 1 << 22 };
+    static float pattern[PATTERN];
+    for (size_t i = 0; i < PATTERN; i++)
+        pattern[i] = (float)(sf_hash(&i, sizeof i) >> 40) / (1 << 23) - 1;
+    for (int i = 0; i < 3; i++)
+        if (skipfft_alloc(SKIPFFT_DEVICE_AUTO, array_bytes, (void **)&buffers[i]) != SKIPFFT_OK)
+            return false;
+    for (size_t at = 0; at < array_bytes; at += sizeof pattern)
+        skipfft_copy(SKIPFFT_DEVICE_AUTO, buffers[0] + at, at ? (void *)buffers[0] : pattern, sizeof pattern);
+    return true;
+}
+
+int main(int argc, char **argv) {
+    int count = argc == 6 ? read_problems(argv[1]) : 0;
+    FILE *file = count ? fopen(argv[5], "ab") : NULL;
+    if (!file || !prepare_buffers()) {
+        fprintf(stderr, "usage: skipfft_sample SUITE.tsv FIRST_VARIANT VARIANTS SECONDS SAMPLES_FILE\n%s\n",
+                sf_message());
+        return EXIT_FAILURE;
+    }
+    int first_variant = atoi(argv[2]), total = count * atoi(argv[3]), done = 0;
+    for (double end = sf_seconds() + atof(argv[4]); done < total && sf_seconds() < end;) {
+        int batch = (int)sf_min(BATCH, total - done);
+        for (int i = 0; i < batch; i++, done++)
+            candidates[i] = (candidate){&problems[done % count], first_variant + done / count, NULL};
+        next_candidate = 0;
+        sf_run_together(THREADS, plan_candidates, &batch);
+        for (int i = 0; i < batch; i++) {
+            if (candidates[i].plan)
+                measure(&candidates[i], file);
+            skipfft_plan_destroy(candidates[i].plan);
+        }
+        fflush(file);
+    }
+    printf("%d plans measured\n", done);
+    return fclose(file) == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
+}
