@@ -60,8 +60,7 @@ typedef enum { SF_SPACE_GLOBAL, SF_SPACE_TABLE, SF_SPACE_SHARED, SF_SPACE_PEER }
 
 /* Who will want global data again. */
 typedef enum {
-    SF_REUSE_NEARBY, /* this block: its other accesses share sectors with this one */
-    SF_REUSE_LATER,  /* at most a later kernel */
+    SF_REUSE_LATER,  /* perhaps a later kernel */
     SF_REUSE_SOON,   /* another block of this kernel writes it or reads it */
     SF_REUSE_NEVER   /* nobody, and it should leave the L2 first */
 } sf_reuse;

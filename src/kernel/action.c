@@ -123,10 +123,16 @@ static void act_once(const sf_emitter *e, const sf_item *item, sf_action action,
         twiddle(e, item, &step->twiddle, sf_index_constant(0), rest_of(e, item),
                 sf_held_count(e->schedule, &step->ports[SF_SPECTRUM]), values);
         break;
-    case SF_ACT_PASS_TWIDDLE: {
+    case SF_ACT_DONE_TWIDDLE: {
         sf_index row = rest_of(e, item);
-        twiddle(e, item, &step->pass_twiddle, row, sf_channel_index(e, item, SF_DONE, SF_SIGNAL, 0), radix,
+        twiddle(e, item, &step->done_twiddle, row, sf_channel_index(e, item, SF_DONE, SF_SIGNAL, 0), radix,
                 values);
+        break;
+    }
+    case SF_ACT_AHEAD_TWIDDLE: {
+        sf_form bins = sf_position_form(e->schedule, held_dim(item), SF_SPECTRUM);
+        sf_index row = sf_evaluate(e, item, &bins, SF_NONE, 0);
+        twiddle(e, item, &step->twiddle, row, sf_channel_index(e, item, SF_AHEAD, SF_SIGNAL, 0), radix, values);
         break;
     }
     case SF_ACT_CHIRP: chirp(e, item, radix, values); break;

@@ -33,8 +33,9 @@ void sf_locate_tile(sf_emitter *e, sf_ref tile) {
     const sf_pass *pass = e->pass;
     for (int channel = SF_SIGNAL; channel <= SF_SPILL; channel++)
         e->tile_address[channel] = sf_tile_address(e, tile, channel);
-    e->done = sf_index_below(tile_start(e, tile, SF_DONE, SF_I32), pass->done_count);
-    e->place = sf_index_below(tile_start(e, tile, SF_PLACE, SF_I32), pass->place_count);
+    const int64_t counts[] = {pass->done_count, pass->ahead_count, pass->place_count};
+    for (int channel = SF_DONE; channel <= SF_PLACE; channel++)
+        e->start[channel] = sf_index_below(tile_start(e, tile, channel, SF_I32), counts[channel - SF_DONE]);
     sf_ref first_lane = tile_start(e, tile, SF_LANE, SF_I64);
     sf_ref left = sf_ir_op2(ir, SF_OP_SUB, argument(e, SF_I64, SF_SLOT_LANES), first_lane);
     e->live_lanes =
@@ -78,9 +79,8 @@ sf_index sf_channel_index(const sf_emitter *e, const sf_item *item, sf_channel c
                           int j) {
     sf_form form = sf_channel_form(e->schedule, channel, side);
     sf_index local = sf_evaluate(e, item, &form, item->step->ports[side].held, j);
-    bool done = channel == SF_DONE;
-    sf_index whole = sf_index_mad(e->ir, done ? e->done : e->place, 1, local);
-    return done ? sf_index_within(whole, 0, e->pass->done_count - 1) : whole;
+    sf_index whole = sf_index_mad(e->ir, e->start[channel], 1, local);
+    return channel == SF_PLACE ? whole : sf_index_within(whole, 0, e->start[channel].hi);
 }
 
 void sf_load_table(const sf_emitter *e, const sf_item *item, int table, sf_index index, sf_ref guard, sf_ref *values) {

@@ -14,7 +14,7 @@ typedef struct {
     int first_slot;
 
     sf_ref tile_address[SF_SPILL + 1]; /* by channel */
-    sf_index done, place;              /* of the tile's first element */
+    sf_index start[SF_CHANNELS];       /* SF_DONE, SF_AHEAD and SF_PLACE of its first element */
     sf_ref live_lanes;
 } sf_emitter;
 
@@ -36,7 +36,7 @@ sf_item sf_item_of(const sf_emitter *e, const sf_step *step, int round);
 /* A form's value for the item, where the dim `held` is at j. */
 sf_index sf_evaluate(const sf_emitter *e, const sf_item *item, const sf_form *form, int held, int j);
 
-/* SF_DONE or SF_PLACE, counted over the whole array. */
+/* SF_DONE, SF_AHEAD or SF_PLACE, counted over the whole array. */
 sf_index sf_channel_index(const sf_emitter *e, const sf_item *item, sf_channel channel, int side,
                           int j);
 

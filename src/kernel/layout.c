@@ -23,6 +23,13 @@ static arrangement arrangement_of(const sf_schedule *s, const sf_layout *layout)
         if (layout->dims >> d & 1)
             a.dims[a.count++] = (int8_t)d;
     sf_sort_dims(s, a.dims, a.count, SF_SIGNAL);
+    /* A warp's accesses to another block must be adjacent, so the dim that it holds goes last. */
+    for (int i = 0; i + 1 < a.count; i++) {
+        if (a.dims[i] == layout->owned) {
+            a.dims[i] = a.dims[i + 1];
+            a.dims[i + 1] = (int8_t)layout->owned;
+        }
+    }
     return a;
 }
 

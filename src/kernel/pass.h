@@ -16,6 +16,7 @@ typedef enum {
     SF_SPECTRUM, /* the address on the spectrum side */
     SF_SPILL,    /* the address of the spilled column */
     SF_DONE,     /* the bin that earlier passes over axis 0 have decided */
+    SF_AHEAD,    /* the position that later passes over the last transformed axis will sum over */
     SF_PLACE,    /* the index in a chirp, or the column that may be the spilled one */
     SF_LANE,     /* the index along the axis that is cut into tiles */
     SF_CHANNELS
@@ -53,8 +54,10 @@ typedef struct {
     sf_axis axes[SF_MAX_AXES]; /* transformed in this order */
     sf_side sides[2];          /* by SF_SIGNAL and SF_SPECTRUM */
 
-    /* If earlier passes began axis 0: the product of their lengths, and the bounds of SF_DONE. */
+    /* The twiddles between two passes over an axis come at the start of the later one, or at the end
+     * of the earlier. These are the product of the other passes' lengths, and the channel's bound. */
     int64_t done_length, done_count;
+    int64_t ahead_length, ahead_count;
     /* If that axis is real and ends here: the length of its first pass. */
     int64_t fold_radix;
     /* For the passes of a long Bluestein: its length, and how many of its bins are wanted. */
@@ -68,7 +71,7 @@ typedef struct {
     int32_t cluster;  /* blocks that share a tile */
     int32_t exchange; /* the digit, counted over all axes, whose results go to their new owners */
     int32_t prefetch_distance; /* in tiles; 0 for no prefetch */
-    int32_t prefetch_bytes;
+    int32_t reserved;
     int32_t direct_table_bytes; /* larger tables of roots are split into factors */
 
     uint8_t working; /* the format of the arithmetic */

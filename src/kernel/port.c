@@ -134,7 +134,7 @@ static void redirect_spilled(const sf_emitter *e, const spot *at, sf_place *plac
     sf_ref odd = sf_ir_op2(ir, SF_OP_AND, array, sf_ir_i32(ir, bytes));
     place->aligned = sf_ir_op2(ir, SF_OP_EQUAL, odd, sf_ir_i32(ir, 0));
 
-    sf_index column = sf_index_mad(ir, e->place, 1, channel_at(e, at, SF_PLACE));
+    sf_index column = sf_index_mad(ir, e->start[SF_PLACE], 1, channel_at(e, at, SF_PLACE));
     sf_ref spills = sf_index_equal(ir, column, e->pass->spilled_column);
     if (sf_ir_is(ir, spills, 0))
         return;

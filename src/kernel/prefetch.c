@@ -3,6 +3,8 @@
 #include "kernel/arguments.h"
 #include "kernel/emitter.h"
 
+enum { LINE = 128 }; /* what one prefetch brings */
+
 /* The tile's input as runs of adjacent bytes. */
 typedef struct {
     int64_t run;
@@ -35,7 +37,7 @@ void sf_prefetch(const sf_emitter *e, sf_ref tile) {
     sf_ref start = sf_tile_address(e, later, sf_read_side(pass));
 
     runs r = runs_of(pass);
-    int64_t per_run = sf_ceil_div(r.run, pass->prefetch_bytes), total = per_run;
+    int64_t per_run = sf_ceil_div(r.run, LINE), total = per_run;
     for (int a = 0; a < r.axis_count; a++)
         total *= r.counts[a];
     int64_t share = sf_ceil_div(total, pass->cluster);
@@ -44,7 +46,7 @@ void sf_prefetch(const sf_emitter *e, sf_ref tile) {
     for (int64_t first = 0; first < share; first += pass->threads) {
         sf_index number = sf_index_mad(ir, rank, share, sf_index_plus(thread, first));
         sf_index offset = sf_index_mad(ir, sf_index_remainder(ir, number, per_run),
-                                       pass->prefetch_bytes, sf_index_constant(0));
+                                       LINE, sf_index_constant(0));
         for (int64_t a = 0, inner = per_run; a < r.axis_count; inner *= r.counts[a++]) {
             sf_index index = sf_index_remainder(ir, sf_index_divide(ir, number, inner), r.counts[a]);
             offset = sf_index_mad(ir, index, r.steps[a], offset);

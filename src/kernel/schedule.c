@@ -147,6 +147,13 @@ static void fold(builder *b, sf_step *step) {
 static void add_twiddle(builder *b, sf_step *step, int dim) {
     const sf_dim *d = &b->schedule->dims[dim];
     int32_t rest = d->weight[SF_SIGNAL];
+    const sf_pass *pass = b->pass;
+    bool last_axis = d->axis + 1 == pass->axis_count || pass->axes[d->axis + 1].method == SF_PASSIVE;
+    if (rest == 1 && last_axis && pass->ahead_length) {
+        step->twiddle = add_roots(b, pass->axes[d->axis].length * pass->ahead_length, d->size,
+                                  d->weight[SF_SPECTRUM], pass->ahead_count);
+        act(step, SF_ACT_AHEAD_TWIDDLE);
+    }
     if (rest == 1)
         return;
     int count = sf_held_count(b->schedule, &step->ports[SF_SPECTRUM]);
@@ -167,9 +174,9 @@ static void join_passes(builder *b, sf_step *step, int dim) {
     }
     if (pass->done_length) {
         const sf_dim *d = &b->schedule->dims[dim];
-        step->pass_twiddle = add_roots(b, pass->done_length * pass->axes[0].length, d->size,
+        step->done_twiddle = add_roots(b, pass->done_length * pass->axes[0].length, d->size,
                                        d->weight[SF_SIGNAL], pass->done_count);
-        act(step, SF_ACT_PASS_TWIDDLE);
+        act(step, SF_ACT_DONE_TWIDDLE);
     }
 }
 
@@ -204,7 +211,7 @@ int sf_coprime_levels(const sf_axis *axis) {
 /* Appends the first `count` actions of `model` backwards. */
 static void mirror_actions(sf_step *step, const sf_step *model, int count) {
     step->twiddle = model->twiddle;
-    step->pass_twiddle = model->pass_twiddle;
+    step->done_twiddle = model->done_twiddle;
     step->chirp = model->chirp;
     step->permutation = model->permutation;
     for (int i = count - 1; i >= 0; i--) {

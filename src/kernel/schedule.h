@@ -53,7 +53,8 @@ typedef enum {
     SF_ACT_BUTTERFLY,
     SF_ACT_REAL_BUTTERFLY,
     SF_ACT_TWIDDLE,      /* between the digits of an axis */
-    SF_ACT_PASS_TWIDDLE, /* between the passes over an axis */
+    SF_ACT_DONE_TWIDDLE,  /* between an earlier pass over the axis and this one */
+    SF_ACT_AHEAD_TWIDDLE, /* between this one and a later one */
     SF_ACT_CHIRP,
     SF_ACT_FILTER,
     SF_ACT_RADER_FILTER,
@@ -88,7 +89,7 @@ typedef struct {
 
     uint8_t actions[SF_MAX_ACTIONS];
     int action_count;
-    sf_roots twiddle, pass_twiddle;
+    sf_roots twiddle, done_twiddle; /* the first also serves SF_ACT_AHEAD_TWIDDLE */
     int16_t chirp, filter, permutation, spare;
 
     float conflicts[2]; /* shared-memory cycles at each port, over the least possible */

@@ -38,10 +38,15 @@ int sf_registers_needed(const sf_schedule *schedule) {
                             !schedule->pass->chirp_bound
                         ? 1
                         : 2;
+        /* An odd prime's results all stay live while a second butterfly waits for them. */
+        int butterflies = 0;
+        for (int a = 0; a < step->action_count; a++)
+            butterflies += step->actions[a] == SF_ACT_BUTTERFLY;
+        int64_t primes = butterflies > 1 ? sf_rough_part(radix, 5) : 1;
         int waiting = (sf_rounds_together(schedule, step) - 1) *
                       sf_held_count(schedule, &step->ports[side]) *
                       (sf_port_is_real(schedule, step, side) ? 1 : 2);
-        most = (int)sf_max(most, words * (waiting + parts * radix + radix / 4 + 6));
+        most = (int)sf_max(most, words * (waiting + parts * radix + radix / 4 + 2 * primes + 4));
     }
     return most + 18;
 }
@@ -73,9 +78,8 @@ static void add_steps(demand *d, const sf_model *model, const sf_schedule *s, co
             d->doubles += warps * c->double_arithmetic * model->card->fp64_ratio * w->arithmetic;
         d->l1 += (double)step->items / WARP *
                  (c->shared_wavefront * w->shared_wavefronts + c->line * w->lines +
-                  c->table_wavefront * w->table_wavefronts);
-        if (sf_port_is_remote(s, step, SF_SPECTRUM))
-            d->l1 += c->remote_byte * s->tile_bytes * step->conflicts[SF_SPECTRUM];
+                  c->table_wavefront * w->table_wavefronts + c->conflict_wavefront * w->conflict_wavefronts +
+                  c->remote_sector * w->remote_sectors * (pass->reversed ? c->remote_read : 1));
         d->instructions += rounds * (double)(w->arithmetic + w->other_instructions);
         d->rounds += (int)sf_ceil_div(rounds, together);
         if (step->ports[sf_read_side(pass)].layout == SF_NONE && !step->beside)
@@ -161,7 +165,7 @@ static double blend(const double *limits, int count, double share_of_sum) {
 static double latency_of(const sf_model *model, const sf_schedule *s, const sf_work *work,
                          const demand *d, double misses) {
     const sf_coefficients *c = model->coefficients;
-    double load = misses * c->load_latency + (1 - misses) * c->cached_latency;
+    double load = misses * (s->pass->prefetch_distance ? c->prefetched_latency : c->load_latency) + (1 - misses) * c->cached_latency;
     double computing[] = {d->serial, c->serial_issue * fmax(d->issue, d->doubles)};
     return c->block_latency + d->load_groups * load + c->step_latency * s->step_count +
            c->round_latency * d->rounds + (s->pass->cluster > 1 ? c->cluster_latency : 0) +
@@ -183,6 +187,11 @@ double sf_predict(const sf_model *model, const sf_schedule *schedule, const sf_w
     demand d = {0};
     add_steps(&d, model, schedule, work);
     add_memory(&d, model, work, misses, l1_bytes);
+    if (pass->prefetch_distance) {
+        double waiting = (double)pass->prefetch_distance * pass->cluster * work->sides[0].bytes;
+        d.memory *= 1 + c->prefetch_crowding * waiting / card->l2_bytes;
+        d.l2 += c->prefetch_line * work->sides[0].bytes / fmin(LINE, work->sides[0].run_bytes);
+    }
     if (pass->fused)
         d.memory *= 1 + c->fused_byte;
     double pressure = (double)sf_registers_needed(schedule) /
@@ -200,7 +209,8 @@ double sf_predict(const sf_model *model, const sf_schedule *schedule, const sf_w
         cycles *= 1 + c->cluster_size * sf_ceil_log2(pass->cluster) +
                   c->idle_processors * pass->cluster / (4 * resident);
     double launch = pass->fused ? (c->launch + c->fused_launch) / pass->fused : c->launch;
-    return (launch + c->code_fetch * d.instructions + cycles) / card->megahertz;
+    double sides[] = {launch + c->code_fetch * d.instructions + cycles, c->host_launch};
+    return blend(sides, 2, 0) / card->megahertz;
 }
 
 double sf_predict_copy(const sf_model *model, double bytes) {

@@ -14,7 +14,8 @@
     X(write_run) X(write_run_squared) X(write_misaligned) X(write_off_line)                        \
     X(read_sector) X(reread_sector) X(write_sector) X(rewrite_sector) X(table_miss) X(table_room)  \
     X(arithmetic) X(other_instruction) X(thread_start) X(double_arithmetic)                        \
-    X(shared_wavefront) X(table_wavefront) X(line) X(remote_byte)                                  \
+    X(shared_wavefront) X(table_wavefront) X(line) X(conflict_wavefront) X(remote_sector) X(remote_read) \
+ X(host_launch) X(prefetched_latency) X(prefetch_line) X(prefetch_crowding)                                  \
     X(block_latency) X(load_latency) X(cached_latency) X(step_latency) X(round_latency)            \
     X(cluster_latency) X(cluster_size) X(serial_instruction) X(serial_issue) X(serial_l1)          \
     X(serial_byte) X(serial_sector) X(block_launch) X(small_l1) X(code_size) X(code_fetch)         \

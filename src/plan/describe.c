@@ -34,6 +34,8 @@ void sf_describe_pass(const sf_pass *pass, const sf_grid *grid, sf_text *text) {
         sf_print(text, ", staged in");
     if (pass->sides[sf_written_side(pass)].staged)
         sf_print(text, ", staged out");
+    if (pass->prefetch_distance)
+        sf_print(text, ", prefetched");
     sf_schedule schedule;
     sf_schedule_build(&schedule, pass);
     sf_layouts_pad(&schedule);

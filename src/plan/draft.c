@@ -4,6 +4,7 @@
 
 #include "base/number.h"
 #include "kernel/form.h"
+#include "plan/recipe.h"
 
 /* A batch is cut into chunks of about this much scratch, whatever the limit. */
 static const int64_t modest_scratch = (int64_t)256 << 20;
@@ -74,8 +75,10 @@ static int64_t pack(sf_digits *all, int side, bool spill) {
 
 static int64_t place_between(sf_digits *all) {
     const sf_job *job = all->job;
+    /* A fold costs nothing along a strided axis, so a long real one keeps the signal's order. */
+    bool stays = all->sketch->padded || (job->halved && job->axis_count == 1);
     if (all->sketch->between == SF_BETWEEN_IN_SCRATCH)
-        return pack(all, all->sketch->padded ? SF_SIGNAL : SF_SPECTRUM, false) *
+        return pack(all, stays ? SF_SIGNAL : SF_SPECTRUM, false) *
                sf_format_bytes(job->working);
     int side = all->sketch->between == SF_BETWEEN_IN_SIGNAL ? SF_SIGNAL : SF_SPECTRUM;
     for (sf_digit *digit = all->digits; digit < all->digits + all->count; digit++)
@@ -125,7 +128,7 @@ typedef struct {
     const sf_digits *all;
     int pass;
     int array[2];
-    int first_dim;     /* of the first axis that it transforms */
+    int first_dim, last_dim; /* of the axes that it transforms */
     bool ends_real;    /* it is the last of several passes over the real axis */
     bool spills;
     bool fused;
@@ -134,18 +137,27 @@ typedef struct {
 static view view_of(const sf_digits *all, int index) {
     const sf_sketch *sketch = all->sketch;
     int last = sf_sketch_passes(sketch) - 1;
-    view v = {all, index < sketch->pass_count ? index : last - index, {SF_NONE, SF_NONE}, SF_NONE,
+    view v = {all, index < sketch->pass_count ? index : last - index, {SF_NONE, SF_NONE}, SF_NONE, SF_NONE,
               .spills = sketch->between == SF_BETWEEN_IN_SIGNAL, .fused = index < sketch->fused};
     if (index == 0)
         v.array[SF_SIGNAL] = SF_SIGNAL;
     if (index == last)
         v.array[sketch->padded ? SF_SIGNAL : SF_SPECTRUM] = SF_SPECTRUM;
-    for (int i = all->count - 1; i >= 0; i--)
-        if (all->digits[i].pass == v.pass)
-            v.first_dim = all->digits[i].dim;
+    for (int i = 0; i < all->count; i++) {
+        if (all->digits[i].pass != v.pass)
+            continue;
+        v.last_dim = all->digits[i].dim;
+        v.first_dim = v.first_dim == SF_NONE ? v.last_dim : v.first_dim;
+    }
     v.ends_real = index == last && index > 0 && !sketch->padded && v.first_dim != SF_NONE &&
                   v.first_dim == halved_dim(all->job);
     return v;
+}
+
+/* Twiddled early, an axis leaves the later pass a plain transform, whose lanes may run on across
+ * the bins and the faster axes. The bins of a fold or a convolution are not linear enough for it. */
+static bool twiddles_early(const sf_job *job, int dim) {
+    return dim != job->axes[0] && sf_convolved_part(job->length[dim], job->working) == 1;
 }
 
 static void set_steps(int64_t *step, const view *v, const sf_digit *digit) {
@@ -154,8 +166,10 @@ static void set_steps(int64_t *step, const view *v, const sf_digit *digit) {
     for (int side = SF_SIGNAL; side <= SF_SPECTRUM; side++)
         step[side] = v->array[side] == SF_NONE ? digit->between
                                                : stride_in(v->all, digit, v->array[side], side);
-    if (digit->dim == v->first_dim && digit->pass < v->pass)
+    if (digit->dim == v->first_dim && digit->pass < v->pass && !twiddles_early(job, digit->dim))
         step[SF_DONE] = digit->weight[SF_SPECTRUM];
+    if (digit->dim == v->last_dim && digit->pass > v->pass && twiddles_early(job, digit->dim))
+        step[SF_AHEAD] = digit->weight[SF_SIGNAL];
     if (digit->dim == v->first_dim && v->ends_real)
         step[SF_SPECTRUM] = digit->pass == v->pass ? job->arrays[SF_SPECTRUM].stride[digit->dim] : 0;
     if (v->all->sketch->padded && v->pass == 0 && digit->pass != SF_NONE)
@@ -251,10 +265,12 @@ static void add_axes(sf_draft *draft, sf_planned_pass *planned, const view *v) {
             continue;
         if (pass->axis_count == 0) {
             pass->halved = digit->dim == halved_dim(all->job) && v->pass == 0 && !all->sketch->padded;
-            pass->done_length = digit->weight[SF_SPECTRUM] > 1 ? digit->weight[SF_SPECTRUM] : 0;
             pass->sides[SF_SPECTRUM].edges =
                 v->ends_real || (pass->halved && digit->weight[SF_SIGNAL] == 1);
         }
+        int others = twiddles_early(all->job, digit->dim) ? SF_SIGNAL : SF_SPECTRUM;
+        if (digit->weight[others] > 1)
+            *(others == SF_SIGNAL ? &pass->ahead_length : &pass->done_length) = digit->weight[others];
         sf_axis *axis = &pass->axes[pass->axis_count++];
         axis->length = (int32_t)digit->length;
         set_steps(axis->step, v, digit);

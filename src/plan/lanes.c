@@ -76,13 +76,16 @@ static void add_loop(sf_pass *pass, sf_grid *grid, const sf_free_axis *from, int
 }
 
 static void bound_channels(sf_pass *pass, const sf_grid *grid) {
-    pass->done_count = pass->place_count = 1;
+    pass->done_count = pass->ahead_count = pass->place_count = 1;
     for (int i = 0; i < pass->loop_count; i++) {
         pass->done_count += (grid->loops[i].count - 1) * grid->loops[i].step[SF_DONE];
+        pass->ahead_count += (grid->loops[i].count - 1) * grid->loops[i].step[SF_AHEAD];
         pass->place_count += (grid->loops[i].count - 1) * grid->loops[i].step[SF_PLACE];
     }
-    for (int a = 0; a < pass->axis_count; a++)
+    for (int a = 0; a < pass->axis_count; a++) {
         pass->done_count += (pass->axes[a].length - 1) * pass->axes[a].step[SF_DONE];
+        pass->ahead_count += (pass->axes[a].length - 1) * pass->axes[a].step[SF_AHEAD];
+    }
 }
 
 bool sf_apply_lanes(sf_pass *pass, sf_grid *grid, const sf_draft *draft, sf_lanes lanes) {

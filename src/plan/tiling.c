@@ -15,6 +15,9 @@ enum { KB = 1024, MOST_THREADS = 1024, WARP = 32, FINALISTS = 4, LARGEST_CLUSTER
 /* The driver keeps this much of a processor's shared memory for each block. */
 enum { RESERVED_SHARED = KB };
 
+/* More blocks than this hide each other's loads. */
+enum { MOST_BLOCKS_TO_PREFETCH = 6 };
+
 typedef struct {
     sf_lanes lanes;
     uint8_t recipe[SF_MAX_AXES];
@@ -83,10 +86,17 @@ static void try_threads(const search *from, const sf_schedule *s, const sf_work 
         trial->shared_limit = (int32_t)sf_min(card->shared_per_block,
                                               card->shared_per_processor / blocks - RESERVED_SHARED);
         trial->shared_limit -= trial->fused ? SF_TICKET_BYTES : 0;
-        double us = sf_predict(model, s, work) * sf_noise(model, trial, sizeof *trial);
-        if (us < best->us) {
-            best->pass = *trial;
-            best->us = us;
+        /* Half a wave ahead is early enough, and the L2 still has the tile when it is wanted. */
+        int32_t half_wave = card->processors * blocks / (2 * trial->cluster);
+        bool may_prefetch = blocks <= MOST_BLOCKS_TO_PREFETCH && !trial->fused && s->step_count > 1 &&
+                            work->blocks > 4.0 * half_wave * trial->cluster;
+        for (int prefetches = 0; prefetches <= may_prefetch; prefetches++) {
+            trial->prefetch_distance = prefetches * half_wave;
+            double us = sf_predict(model, s, work) * sf_noise(model, trial, sizeof *trial);
+            if (us < best->us) {
+                best->pass = *trial;
+                best->us = us;
+            }
         }
     }
 }

@@ -56,7 +56,8 @@ static warp_pattern pattern_of(const sf_schedule *s, const sf_step *step, int si
         int outer = convolved ? dim->stands_for : step->order[i];
         double distance = (double)(scalar * sf_dim_step(s, outer, side));
         if (convolved && port->map == SF_MAP_PERMUTED) {
-            pattern.gap = distance * s->dims[dim->stands_for].size * pattern.run / (WARP * element);
+            double on_line = fmin(WARP * element / pattern.run, s->dims[port->held].weight[SF_SIGNAL]);
+            pattern.gap = distance * s->dims[dim->stands_for].size / on_line;
             break;
         }
         distance *= convolved ? dim->weight[SF_SIGNAL] : 1;
@@ -123,6 +124,18 @@ static double address_instructions(const sf_schedule *s, const sf_step *step, co
     return count;
 }
 
+static double remote_sectors(const sf_schedule *s, const sf_step *step, const sf_form *form, int element) {
+    int64_t run = 1, bits = 0;
+    for (int i = 0; i < step->order_count; i++) {
+        if (form->of[step->order[i]] == run)
+            run *= sf_local_size(s, step->order[i], step->owned);
+        else
+            bits |= form->of[step->order[i]];
+    }
+    bits |= form->of[step->ports[SF_SPECTRUM].held] | SECTOR;
+    return touched((warp_pattern){(double)(run * element), 1e9}, element, (bits & -bits) * element, SECTOR);
+}
+
 static void count_port(sf_work *work, const sf_schedule *s, const sf_grid *grid, int index,
                        int side) {
     const sf_step *step = &s->steps[index];
@@ -143,8 +156,12 @@ static void count_port(sf_work *work, const sf_schedule *s, const sf_grid *grid,
         return;
     }
     w->other_instructions += values;
-    w->shared_wavefronts += values * step->conflicts[side] * WARP *
-                            (float)sf_layout_element_bytes(s, &s->layouts[port->layout]) / LINE;
+    int element = sf_layout_element_bytes(s, &s->layouts[port->layout]);
+    float wavefronts = values * WARP * (float)element / LINE;
+    w->shared_wavefronts += wavefronts;
+    w->conflict_wavefronts += wavefronts * (step->conflicts[side] - 1);
+    if (sf_port_is_remote(s, step, side))
+        w->remote_sectors = values * (float)remote_sectors(s, step, &form, element);
 }
 
 /* Whether the threads of a warp mostly read different entries of a table along `axis`. */
@@ -179,7 +196,8 @@ static void count_actions(sf_step_work *w, const sf_schedule *s, const sf_step *
         case SF_ACT_TWIDDLE:
             count_roots(w, s, &step->twiddle, sf_held_count(s, &step->ports[SF_SPECTRUM]), varies);
             break;
-        case SF_ACT_PASS_TWIDDLE: count_roots(w, s, &step->pass_twiddle, radix, true); break;
+        case SF_ACT_DONE_TWIDDLE: count_roots(w, s, &step->done_twiddle, radix, true); break;
+        case SF_ACT_AHEAD_TWIDDLE: count_roots(w, s, &step->twiddle, radix, false); break;
         case SF_ACT_CHIRP:
             w->arithmetic += (float)radix;
             count_table(w, s, radix / 2.0, varies || s->pass->chirp_bound);
@@ -187,6 +205,7 @@ static void count_actions(sf_step_work *w, const sf_schedule *s, const sf_step *
         case SF_ACT_FILTER:
         case SF_ACT_RADER_FILTER:
             w->arithmetic += 4.0F * radix;
+            w->other_instructions += step->actions[i] == SF_ACT_RADER_FILTER ? 12 : 2;
             count_table(w, s, radix, varies);
             break;
         case SF_ACT_SWAP: break;
@@ -206,6 +225,8 @@ static double table_bytes_of_block(const sf_schedule *s) {
         if (table->kind == SF_TABLE_ROOTS && table->modulus > pass->axes[0].length &&
             table->modulus == pass->done_length * pass->axes[0].length)
             entries = (double)table->rows * fmax(4, lanes);
+        else if (table->kind == SF_TABLE_ROOTS && pass->ahead_length && table->columns == pass->ahead_count)
+            entries = (double)table->rows * 4;
         else if (table->kind == SF_TABLE_FILTER && table->rows > 1)
             entries = (double)table->columns * lanes;
         else if (table->kind == SF_TABLE_CHIRP && pass->chirp_bound)

@@ -7,7 +7,8 @@
 /* For one item. A wavefront is one cycle of the L1 or of shared memory, and counts for a warp. */
 typedef struct {
     float arithmetic, other_instructions;
-    float shared_wavefronts, table_wavefronts, lines;
+    float shared_wavefronts, conflict_wavefronts, table_wavefronts, lines;
+    float remote_sectors; /* in other blocks' shared memory */
 } sf_step_work;
 
 /* For one block's trip to global memory. */

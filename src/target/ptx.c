@@ -36,8 +36,9 @@ static operand value(const writer *w, sf_ref ref) {
 
 /* ---- Memory ---- */
 
-static const char *space_text(const sf_inst *inst) {
-    static const char *const loads[] = {"global", "global.L1::no_allocate", "global.cg", "global.cs"};
+static const char *space_text(const writer *w, const sf_inst *inst) {
+    /* Neighbouring blocks will want the rest of the 256 bytes. Older cards take no such hint. */
+    const char *loads[] = {w->arch >= 80 ? "global.L2::256B" : "global", "global.cg", "global.cs"};
     switch (inst->space) {
     case SF_SPACE_TABLE: return "global.nc";
     case SF_SPACE_SHARED: return "shared";
@@ -61,7 +62,7 @@ static void write_transfer(const writer *w, const sf_inst *inst, const char *gua
         base = (operand){"%far"};
         offset = 0;
     }
-    sf_print(w->text, "%s%s.%s%s.%s ", guard, load ? "ld" : "st", space_text(inst),
+    sf_print(w->text, "%s%s.%s%s.%s ", guard, load ? "ld" : "st", space_text(w, inst),
              count == 1   ? ""
              : count == 2 ? ".v2"
                           : ".v4",
