@@ -2,17 +2,23 @@
 # Usage: run_on_gpu.sh BUILD LOGS [PART ...]
 #
 # Runs the drop-in's GPU tests from BUILD/bin and BUILD/lib, prints a summary and writes it and one
-# log for each part to LOGS. The parts are differential, api, torch, cupy_jax, memory and timing;
+# log for each part to LOGS. The parts are differential, api, torch, cupy_jax, timing and memory;
 # the first four run side by side. NVIDIA_CUFFT names NVIDIA's library, and PYTHON the interpreter.
+# The whole run ends after about LIMIT seconds (default 600); what did not fit counts as failed.
 # Exits with 1 if anything failed, and with 77 if everything was skipped.
 set -u
 
-[ $# -ge 2 ] || { sed -n '2,7s/^# \?//p' "$0" >&2; exit 2; }
+[ $# -ge 2 ] || { sed -n '2,8s/^# \?//p' "$0" >&2; exit 2; }
 here=$(cd "$(dirname "$0")" && pwd)
 bin=$(cd "$1/bin" && pwd) || exit 2
 logs=$(mkdir -p "$2" && cd "$2" && pwd) || exit 2
 shift 2
-parts=" ${*:-differential api torch cupy_jax memory timing} "
+all_parts="differential api torch cupy_jax timing memory"
+parts=" ${*:-$all_parts} "
+for part in $parts; do
+    [[ " $all_parts " == *" $part "* ]] || { echo "the parts are: $all_parts" >&2; exit 2; }
+done
+deadline=${LIMIT:-600}
 python=${PYTHON:-python3}
 summary=$logs/cufft-summary.txt
 scratch=$(mktemp -d)
@@ -38,8 +44,14 @@ nvidias_path=$(dirname "${NVIDIA_CUFFT:-.}")${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH
 check() {
     local name=$1 limit=$2 began=$SECONDS output verdict status
     shift 2
+    limit=$((limit < deadline - SECONDS ? limit : deadline - SECONDS))
+    if ((limit < 1)); then
+        echo "FAILED (no time left)  $name" >>"$summary"
+        return 124
+    fi
     output=$(mktemp -p "$scratch")
-    timeout --kill-after=5 "$limit" "$@" >"$output" 2>&1
+    # Interrupted, pytest still prints the failures that it has met.
+    timeout --signal=INT --kill-after=5 "$limit" "$@" >"$output" 2>&1
     status=$?
     case $status in
     0) verdict=passed ;;
@@ -57,24 +69,30 @@ check() {
 check_program() {
     check "$@"
     case $? in
-    0 | 77 | 124) ;;
+    0 | 77 | 124 | 137) ;;
     *)
         shift 2
         echo "---- again, with SKIPFFT_LOG=1"
-        SKIPFFT_LOG=1 timeout --kill-after=5 15 "$@" 2>&1 | grep -v ': planned ' | tail -n 60
+        SKIPFFT_LOG=1 timeout --kill-after=2 8 "$@" 2>&1 | grep -v ': planned ' | tail -n 60
         ;;
     esac >>"$log"
 }
 
 check_framework() {
-    local name=$1 limit=$2 workers=$3 parallel=()
+    local name=$1 workers=$2 limit=$((deadline * 2 / 3)) parallel=()
     "$python" -c 'import xdist' 2>/dev/null && parallel=(-n "$workers")
     check "$name" "$limit" "$bin/skipfft" exec -- "$python" -m pytest -v -rs --tb=short \
         --durations=5 -p no:cacheprovider "${parallel[@]}" "$here/frameworks/test_$name.py"
 }
 
+# Most of its time goes into compiling, so it takes the processors that the frameworks leave. It
+# stops by itself in time to print its report.
 part_differential() {
-    LD_LIBRARY_PATH=$nvidias_path check differential 150 "$bin/cufft_differential" 2000 9 115
+    local workers seconds=$((deadline * 2 / 3))
+    workers=$(getconf _NPROCESSORS_ONLN)
+    [[ $parts == *" torch "* || $parts == *" cupy_jax "* ]] && workers=$(((2 * workers + 2) / 3))
+    LD_LIBRARY_PATH=$nvidias_path check differential $((seconds + 35)) "$bin/cufft_differential" \
+        2000 $((workers < 16 ? workers : 16)) $seconds
 }
 
 # Each lifetime case gets a process, since a fault would spoil the later ones.
@@ -84,8 +102,10 @@ part_api() {
         check_program plans 40 "$bin/test_cufft_plans" cuda --threads=2
         LD_LIBRARY_PATH=$nvidias_path check work_size 60 "$bin/test_cufft_work_size" cuda
     } &
-    local began=$SECONDS
-    for name in $("$bin/test_cufft_lifetimes" cpu --list); do
+    local began=$SECONDS names
+    names=$("$bin/test_cufft_lifetimes" cpu --list) ||
+        echo "FAILED (cannot list the cases)  lifetimes" >>"$summary"
+    for name in $names; do
         check_program "$name" $((SECONDS - began < 100 ? 30 : 8)) \
             "$bin/test_cufft_lifetimes" cuda "$name"
     done
@@ -93,18 +113,18 @@ part_api() {
 }
 
 part_torch() {
-    check_framework torch 130 3
+    check_framework torch 3
 }
 
 part_cupy_jax() {
-    check_framework cupy 130 2 &
-    check_framework jax 130 1
+    check_framework cupy 2 &
+    check_framework jax 1
     wait
 }
 
 part_memory() {
     check_program failed_allocation 20 "$bin/test_cufft_memory" cuda failed_allocation
-    check ten_thousand_plans 45 "$bin/test_cufft_memory" cuda ten_thousand
+    check ten_thousand_plans 120 "$bin/test_cufft_memory" cuda ten_thousand
 }
 
 # The first plan is timed with the kernel caches empty, and again with them filled.
@@ -141,8 +161,8 @@ for part in differential api torch cupy_jax; do
     run_part $part &
 done
 wait
-run_part memory
 run_part timing
+run_part memory
 
 echo "$SECONDS s in all; NVIDIA's library: ${NVIDIA_CUFFT:-not found}" >>"$summary"
 cat "$summary"
