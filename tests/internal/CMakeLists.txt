@@ -1,0 +1,30 @@
+# Builds test_NAME.c, which may include the headers of src/.
+function(add_internal_program name)
+  add_executable(test_${name} test_${name}.c)
+  target_include_directories(test_${name} PRIVATE ${PROJECT_SOURCE_DIR}/src ../api)
+  target_link_libraries(test_${name} PRIVATE skipfft_test_api skipfft_test_support skipfft_static)
+endfunction()
+
+add_internal_program(simulator)
+skipfft_add_test(internal.simulator test_simulator)
+
+find_package(CUDAToolkit QUIET)
+
+find_program(SKIPFFT_PTXAS ptxas HINTS ${CUDAToolkit_BIN_DIR})
+add_internal_program(assembly)
+skipfft_add_test(internal.assembly test_assembly)
+if(SKIPFFT_PTXAS)
+  set_tests_properties(internal.assembly PROPERTIES ENVIRONMENT PTXAS=${SKIPFFT_PTXAS})
+endif()
+
+# Compiling it is the test, so that another toolkit's header cannot break the build.
+find_program(SKIPFFT_CXX NAMES c++ g++ clang++)
+if(SKIPFFT_CXX AND CUDAToolkit_FOUND AND CUDAToolkit_VERSION VERSION_GREATER_EQUAL 12)
+  list(TRANSFORM CUDAToolkit_INCLUDE_DIRS PREPEND -isystem OUTPUT_VARIABLE toolkit_headers)
+  skipfft_add_test(internal.driver_header ${SKIPFFT_CXX} -std=c++17 -fsyntax-only ${toolkit_headers}
+    -I${PROJECT_SOURCE_DIR}/include -I${PROJECT_SOURCE_DIR}/src -I${PROJECT_SOURCE_DIR}/compat
+    ${CMAKE_CURRENT_SOURCE_DIR}/driver_header.cpp)
+else()
+  skipfft_add_test(internal.driver_header
+    sh -c "echo 'SKIP: it needs cuda.h of CUDA 12 or later, and a C++ compiler' && exit 77")
+endif()

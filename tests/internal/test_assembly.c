@@ -1,0 +1,81 @@
+/* The assembler that PTXAS names accepts the sample's kernels for each architecture. */
+#define _POSIX_C_SOURCE 200809L
+
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "device.h"
+#include "kernel_sample.h"
+#include "problem.h"
+
+/* Its complaints go to stderr. */
+static bool assembles(const char *ptx, const char *arch, const char *redirection) {
+    char command[128];
+    snprintf(command, sizeof command, "\"$PTXAS\" --warning-as-error -arch=%s -o /dev/null - %s",
+             arch, redirection);
+    FILE *assembler = popen(command, "w");
+    if (!assembler)
+        return false;
+    fputs(ptx, assembler);
+    return pclose(assembler) == 0;
+}
+
+static void a_broken_kernel_is_refused(void) {
+#define KERNEL(body) ".version 8.0\n.target sm_75\n.address_size 64\n.entry k() {" body "}\n"
+    CHECK(assembles(KERNEL("ret;"), "sm_75", ""));
+    CHECK(!assembles(KERNEL("mov.b32 %undeclared, 0;"), "sm_75", "2>/dev/null"));
+}
+
+static bool assembler_knows(const char *arch) {
+    char command[128];
+    snprintf(command, sizeof command, "\"$PTXAS\" --help | grep -q %s", arch);
+    return system(command) == 0;
+}
+
+static void check_problem(const void *data) {
+    const problem *p = data;
+    skipfft_desc desc = problem_desc(p);
+    desc.flags |= SKIPFFT_DESCRIBE_ONLY;
+    skipfft_plan *plan;
+    char *ptx;
+    REQUIRE_OK(skipfft_plan_create(&plan, &desc));
+    if (CHECK_OK(skipfft_plan_describe(plan, SKIPFFT_TEXT_PTX, &ptx))) {
+        CHECK(assembles(ptx, p->arch, ""));
+        skipfft_text_free(ptx);
+    }
+    skipfft_plan_destroy(plan);
+}
+
+static void skip_architecture(const void *unused) {
+    (void)unused;
+    test_skip("this ptxas does not know the architecture");
+}
+
+static void add_architecture(const char *arch) {
+    if (!assembler_knows(arch)) {
+        test_add_with(arch, skip_architecture, "", 1, 0);
+        return;
+    }
+    for (const char *const *sample = kernel_sample; *sample; sample++) {
+        char text[256];
+        snprintf(text, sizeof text, "%s arch=%s", *sample, arch);
+        const problem p = problem_parse(SKIPFFT_DEVICE_AUTO, text);
+        test_add_with(text, check_problem, &p, sizeof p, TEST_SAMPLED);
+    }
+}
+
+int main(int argc, char **argv) {
+    static const char *const architectures[] = {"sm_75", "sm_80", "sm_89", "sm_90", "sm_120"};
+    test_begin(argc, argv);
+    if (!getenv("PTXAS")) {
+        puts("SKIP: PTXAS does not name NVIDIA's assembler");
+        return TEST_EXIT_SKIPPED;
+    }
+    /* An assembler that gives up early closes its pipe. */
+    signal(SIGPIPE, SIG_IGN);
+    TEST_ADD(a_broken_kernel_is_refused, 0);
+    for (size_t i = 0; i < COUNT_OF(architectures); i++)
+        add_architecture(architectures[i]);
+    return test_run();
+}

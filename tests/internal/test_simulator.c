@@ -1,0 +1,208 @@
+/* The simulator catches planted faults. Each kernel is built twice, with and without its fault. */
+#include <stdalign.h>
+#include <string.h>
+
+#include "device.h"
+#include "device/interpreter.h"
+
+enum { THREADS = 64, WORD = sizeof(float), BYTES = THREADS * WORD };
+enum { INPUT, OUTPUT };
+
+/* ---- Building blocks ---- */
+
+static sf_ref own_index(sf_ir *ir) {
+    return sf_ir_special(ir, SF_OP_THREAD);
+}
+
+static sf_ref mirrored_index(sf_ir *ir) {
+    return sf_ir_op2(ir, SF_OP_SUB, sf_ir_i32(ir, THREADS - 1), own_index(ir));
+}
+
+static sf_place in_array(sf_ir *ir, int array, sf_ref index) {
+    sf_ref start = sf_ir_param(ir, SF_I64, array);
+    return (sf_place){.space = SF_SPACE_GLOBAL,
+                      .count = 1,
+                      .address = sf_ir_op(ir, SF_OP_MAD_WIDE, index, sf_ir_i32(ir, WORD), start)};
+}
+
+static sf_place in_shared(sf_ir *ir, sf_ref index) {
+    sf_ref start = sf_ir_special(ir, SF_OP_SHARED);
+    return (sf_place){.space = SF_SPACE_SHARED,
+                      .count = 1,
+                      .address = sf_ir_op(ir, SF_OP_MAD, index, sf_ir_i32(ir, WORD), start)};
+}
+
+static sf_place shifted(sf_place place, int bytes) {
+    place.offset += bytes;
+    return place;
+}
+
+static void move(sf_ir *ir, sf_place to, sf_place from) {
+    sf_ref values[2];
+    sf_ir_load(ir, from, values);
+    sf_ir_store(ir, to, values);
+}
+
+static void barrier(sf_ir *ir) {
+    sf_ir_sync(ir, SF_OP_BARRIER, 0);
+}
+
+static void only_below(sf_ir *ir, int threads) {
+    sf_ir_if(ir, sf_ir_op2(ir, SF_OP_LESS, own_index(ir), sf_ir_i32(ir, threads)));
+}
+
+static void fill_shared(sf_ir *ir) {
+    move(ir, in_shared(ir, own_index(ir)), in_array(ir, INPUT, own_index(ir)));
+}
+
+static void drain_shared(sf_ir *ir) {
+    move(ir, in_array(ir, OUTPUT, own_index(ir)), in_shared(ir, mirrored_index(ir)));
+}
+
+/* ---- Kernels, each of which reverses the input ---- */
+
+static void read_before_the_barrier(sf_ir *ir, bool faulty) {
+    fill_shared(ir);
+    if (!faulty)
+        barrier(ir);
+    drain_shared(ir);
+}
+
+static void overwrite_before_the_barrier(sf_ir *ir, bool faulty) {
+    read_before_the_barrier(ir, false);
+    if (!faulty)
+        barrier(ir);
+    fill_shared(ir);
+}
+
+static void two_writers_of_one_word(sf_ir *ir, bool faulty) {
+    move(ir, in_shared(ir, faulty ? sf_ir_i32(ir, 0) : own_index(ir)),
+         in_array(ir, INPUT, own_index(ir)));
+    barrier(ir);
+    drain_shared(ir);
+}
+
+static void barrier_for_half_the_threads(sf_ir *ir, bool faulty) {
+    fill_shared(ir);
+    only_below(ir, faulty ? THREADS / 2 : THREADS);
+    barrier(ir);
+    sf_ir_end(ir);
+    drain_shared(ir);
+}
+
+static void last_shared_word_unwritten(sf_ir *ir, bool faulty) {
+    only_below(ir, faulty ? THREADS - 1 : THREADS);
+    fill_shared(ir);
+    sf_ir_end(ir);
+    barrier(ir);
+    drain_shared(ir);
+}
+
+static void shared_memory_a_word_short(sf_ir *ir, bool faulty) {
+    ir->shared_bytes = faulty ? BYTES - WORD : BYTES;
+    read_before_the_barrier(ir, false);
+}
+
+static void reverse_directly(sf_ir *ir, int target, int store_shift, int load_shift) {
+    move(ir, shifted(in_array(ir, target, own_index(ir)), store_shift),
+         shifted(in_array(ir, INPUT, mirrored_index(ir)), load_shift));
+}
+
+static void store_past_the_end(sf_ir *ir, bool faulty) {
+    reverse_directly(ir, OUTPUT, faulty ? WORD : 0, 0);
+}
+
+static void load_before_the_start(sf_ir *ir, bool faulty) {
+    reverse_directly(ir, OUTPUT, 0, faulty ? -WORD : 0);
+}
+
+static void store_into_the_input(sf_ir *ir, bool faulty) {
+    reverse_directly(ir, faulty ? INPUT : OUTPUT, 0, 0);
+}
+
+/* The pair lies within the arrays, and each of its halves is aligned. */
+static void pair_at_an_odd_word(sf_ir *ir, bool faulty) {
+    sf_ref index = sf_ir_i32(ir, faulty ? 1 : 2);
+    sf_place from = in_array(ir, INPUT, index), to = in_array(ir, OUTPUT, index);
+    from.count = to.count = 2;
+    only_below(ir, 1);
+    move(ir, to, from);
+    sf_ir_end(ir);
+    barrier(ir);
+    reverse_directly(ir, OUTPUT, 0, 0);
+}
+
+/* ---- Running them ---- */
+
+typedef struct planted_fault {
+    const char *name;
+    void (*build)(sf_ir *ir, bool faulty);
+    const char *diagnosis;
+} planted_fault;
+
+/* The gaps keep an overrun of one array out of the other. */
+typedef struct arrays {
+    alignas(16) float before[4], input[THREADS], between[4], output[THREADS], after[4];
+} arrays;
+
+static skipfft_status simulate(const planted_fault *fault, bool faulty, arrays *memory) {
+    sf_ir ir;
+    sf_ir_begin(&ir);
+    ir.threads = THREADS;
+    ir.cluster = 1;
+    ir.shared_bytes = BYTES;
+    ir.params = 2;
+    fault->build(&ir, faulty);
+    sf_program *program;
+    SF_TRY(sf_ir_finish(&ir));
+    SF_TRY(sf_program_create(&program, &ir));
+
+    const uint64_t slots[] = {
+        [INPUT] = (uintptr_t)memory->input, [OUTPUT] = (uintptr_t)memory->output};
+    const sf_launch launch = {.program = program,
+                              .clusters = 1,
+                              .slots = slots,
+                              .ranges = {{(const char *)memory->input, BYTES, false},
+                                         {(const char *)memory->output, BYTES, true}}};
+    skipfft_status status = sf_interpret(&launch, &(sf_traffic){0});
+    sf_program_free(program);
+    return status;
+}
+
+static void only_the_faulty_twin_is_stopped(const void *data) {
+    const planted_fault *fault = data;
+    arrays memory = {0};
+    for (int i = 0; i < THREADS; i++)
+        memory.input[i] = (float)(i + 1);
+    REQUIRE_OK(simulate(fault, false, &memory));
+    for (int i = 0; i < THREADS; i++)
+        REQUIRE(memory.output[i] == (float)(THREADS - i));
+
+    if (CHECK_STATUS(simulate(fault, true, &memory), SKIPFFT_DEVICE_ERROR))
+        CHECKF(strstr(skipfft_error_message(), fault->diagnosis), "\"%s\" lacks \"%s\"",
+               skipfft_error_message(), fault->diagnosis);
+    CHECK(memory.input[0] == 1 && memory.after[0] == 0);
+}
+
+#define FAULT(kernel, diagnosis)                                                                   \
+    { #kernel, kernel, diagnosis }
+
+int main(int argc, char **argv) {
+    static const planted_fault faults[] = {
+        FAULT(read_before_the_barrier, "a race"),
+        FAULT(overwrite_before_the_barrier, "a race"),
+        FAULT(two_writers_of_one_word, "a race"),
+        FAULT(barrier_for_half_the_threads, "not all threads reach"),
+        FAULT(last_shared_word_unwritten, "unwritten shared memory"),
+        FAULT(shared_memory_a_word_short, "beyond shared memory"),
+        FAULT(store_past_the_end, "a store out of bounds"),
+        FAULT(load_before_the_start, "a load out of bounds"),
+        FAULT(store_into_the_input, "a store out of bounds"),
+        FAULT(pair_at_an_odd_word, "misaligned"),
+    };
+    test_begin(argc, argv);
+    for (size_t i = 0; i < COUNT_OF(faults); i++)
+        test_add_with(faults[i].name, only_the_faulty_twin_is_stopped, &faults[i], sizeof faults[i],
+                      0);
+    return test_run();
+}
