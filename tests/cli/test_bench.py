@@ -1,0 +1,152 @@
+"""bench: choosing cases, timing them and checking their results."""
+
+import csv
+import math
+import re
+from pathlib import Path
+
+import pytest
+from command import (
+    DEVICE,
+    DROP_INS,
+    FAILURE,
+    PROGRAMS,
+    ROOT,
+    USAGE,
+    assert_refused,
+    output_of,
+    run,
+    skip_on_sim,
+)
+
+TYPES = ["c2c", "r2c", "c2r", "z2z", "d2z", "z2d", "c2c-f16", "r2c-f16", "c2r-bf16"]
+SUITE = "class\ttype\tshape\tbatch\n# a comment\na\tc2c\t64\t8\na\tr2c\t12x10\t3\nb\tz2d\t37\t5\n"
+
+
+def parse(text):
+    return list(csv.DictReader(text.splitlines(), delimiter="\t"))
+
+
+def bench(*arguments, **options):
+    result = run("bench", *arguments, "--samples", "1", "--tsv", "out.tsv", **options)
+    return result, parse(Path("out.tsv").read_text())
+
+
+def listed(*arguments):
+    return parse(output_of("bench", "--list", *arguments))
+
+
+@pytest.mark.parametrize("placement", ["out", "in"])
+def test_every_type_is_timed_and_checked(placement):
+    Path("suite.tsv").write_text("".join(f"all {name} 16x32 3\n" for name in TYPES))
+    result, rows = bench("suite.tsv", *(["--in-place"] if placement == "in" else []))
+    assert result.returncode == 0, result.stdout
+    assert [row["type"] for row in rows] == TYPES
+    for row in rows:
+        assert (row["status"], row["placement"]) == ("ok", placement)
+        assert float(row["skipfft_us"]) > 0 and float(row["error"]) > 0
+    assert f"[{len(TYPES)}/{len(TYPES)}," in result.stderr
+
+
+def test_one_shape_with_axes():
+    result, [row] = bench("r2c", "10x14x6", "--batch", "2", "--axes", "1,0", "--device", DEVICE)
+    assert (row["shape"], row["batch"], row["axes"], row["status"]) == ("10x14x6", "2", "1,0", "ok")
+    assert f" on {row['device']}," in result.stdout
+
+
+def test_the_summary_has_geometric_means():
+    Path("suite.tsv").write_text(SUITE + "latency\tc2c\t8\t1\n")
+    result, rows = bench("suite.tsv", "--no-cufft")
+    summary = result.stdout.split("geometric means")[1]
+    for group, members in {"a": rows[:2], "b": rows[2:3], "throughput": rows[:3]}.items():
+        cases, passed, copies = re.search(rf"^{group} +(\d+) +(\d+) +(\S+)", summary, re.M).groups()
+        expected = math.prod(float(row["copies"]) for row in members) ** (1 / len(members))
+        assert int(cases) == int(passed) == len(members)
+        assert float(copies) == pytest.approx(expected, rel=0.01, abs=0.01)
+
+
+@pytest.mark.skipif(DEVICE != "cuda", reason="it needs a GPU")
+def test_cufft_runs_beside_us_even_under_our_own_preload():
+    arguments = ["bench", "c2r", "64x64", "--batch", "64", "--tsv", "out.tsv"]
+    result = run("exec", PROGRAMS / "skipfft", *arguments, env={"SKIPFFT_LOG": "1"})
+    if "found no cuFFT" in result.stderr:
+        pytest.skip("it needs NVIDIA's cuFFT")
+    [row] = parse(Path("out.tsv").read_text())
+    assert row["status"] == "ok" and float(row["cufft_error"]) > 0
+    speedup = float(row["cufft_us"]) / float(row["skipfft_us"])
+    assert float(row["speedup"]) == pytest.approx(speedup, rel=0.02)
+    assert "skipfft: cufftXtMakePlanMany" not in result.stderr
+
+
+@skip_on_sim
+@pytest.mark.parametrize(
+    ("fault", "status"),
+    [
+        ("none", "ok"),
+        ("idle", "wrong"),
+        ("direction", "wrong"),
+        ("last_value", "wrong"),
+        ("scale", "wrong"),
+        ("refusal", "failed"),
+    ],
+)
+def test_a_planted_fault_is_noticed(fault, status):
+    result, [row] = bench(
+        *["c2c", "48x50", "--batch", "7", "--device", "cpu"],
+        program=PROGRAMS / "skipfft_with_faults",
+        env={"PLANTED_FAULT": fault},
+    )
+    passed = status == "ok"
+    assert row["status"] == status
+    assert result.returncode == (0 if passed else FAILURE)
+    assert (row["copies"] != "-") == passed
+    assert ("NOT PASSED: c2c:48x50" not in result.stdout) == passed
+
+
+@skip_on_sim
+class TestChoosingCases:
+    def test_the_standard_suite_is_the_file(self):
+        assert listed() == parse((ROOT / "bench/suite.tsv").read_text())
+
+    @pytest.mark.parametrize(
+        ("options", "shapes"),
+        [
+            ("--class b", ["37"]),
+            ("--only r2c,37", ["12x10", "37"]),
+            ("--class a,b --only c2c:64,c2c:37", ["64"]),
+        ],
+    )
+    def test_filters(self, options, shapes):
+        Path("suite.tsv").write_text(SUITE)
+        assert [case["shape"] for case in listed("suite.tsv", *options.split())] == shapes
+
+    def test_random_cases_follow_the_seed_and_avoid_the_suite(self):
+        drawn, suite = listed("--random", "200", "--seed", "5"), listed()
+        assert len(drawn) == 200
+        assert drawn == listed("--random", "200", "--seed", "5") != listed("--random", "200")
+        classes = {case["class"] for case in suite}
+        assert {case["class"] for case in drawn} >= classes - {"headline", "latency"}
+        known = {(case["type"], case["shape"]) for case in suite}
+        assert not known & {(case["type"], case["shape"]) for case in drawn}
+
+    @pytest.mark.parametrize(
+        ("arguments", "cause", "code"),
+        [
+            ("missing.tsv", "No such file", USAGE),
+            ("bad.tsv", "line 6 of bad.tsv", USAGE),
+            ("--class none", "no case matches", USAGE),
+            ("--seed 3", "goes with --random", USAGE),
+            ("--batch 3", "one shape", USAGE),
+            ("c2c 8 --random 3", "with a suite", USAGE),
+            ("c2c 8 --samples 0", "--samples", USAGE),
+            ("c2c 8 --no-cufft --tsv missing/out.tsv", "cannot write", FAILURE),
+            ("c2c 8 --cufft libcufft.so.12", "full path", FAILURE),
+        ],
+    )
+    def test_refusals(self, arguments, cause, code):
+        Path("bad.tsv").write_text(SUITE + "b\tc2c\t0\t1\n")
+        assert_refused(run("bench", *arguments.split()), cause, code)
+
+    def test_our_drop_in_is_not_taken_for_cufft(self):
+        result = run("bench", "c2c", "8", "--cufft", DROP_INS / "libcufft.so.12")
+        assert_refused(result, "own drop-in")
