@@ -1,6 +1,8 @@
-# Both reach into the library, so they link its static form.
-foreach(tool sample fit)
-  add_executable(skipfft_${tool} ${tool}.c samples.c)
-  target_include_directories(skipfft_${tool} PRIVATE ../src)
-  target_link_libraries(skipfft_${tool} PRIVATE skipfft_static m)
+add_executable(skipfft_sample sample.c samples.c)
+add_executable(skipfft_fit fit.c fit_correction.c fit_formula.c samples.c)
+
+# They reach into the library, so they link its static form.
+foreach(tool skipfft_sample skipfft_fit)
+  target_include_directories(${tool} PRIVATE ../src)
+  target_link_libraries(${tool} PRIVATE skipfft_static m)
 endforeach()

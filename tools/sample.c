@@ -49,8 +49,9 @@ static bool parse_problem(problem *p, const char *line) {
         p->axes[rank - 1] = rank;
     }
     snprintf(p->name, sizeof p->name, "%s %s %s", type, shape, batch);
-    p->desc = (skipfft_desc){kind % 3, kind / 3, SKIPFFT_NORM_ORTHO, .rank = rank, .shape = p->shape,
-                             .axes = p->axes, .axis_count = rank - 1};
+    p->desc =
+        (skipfft_desc){kind % 3,          kind / 3,        SKIPFFT_NORM_ORTHO,    .rank = rank,
+                       .shape = p->shape, .axes = p->axes, .axis_count = rank - 1};
     return kind < SF_COUNT(types);
 }
 
@@ -77,7 +78,8 @@ static void plan_candidates(void *count, int thread) {
         candidate *c = &candidates[i];
         sf_coefficients coefficients = sf_fitted_coefficients;
         sf_model model = {.coefficients = &coefficients,
-                          .seed = sf_hash(c->problem->name, sizeof c->problem->name) + (uint64_t)c->variant};
+                          .seed = sf_hash(c->problem->name, sizeof c->problem->name) +
+                                  (uint64_t)c->variant};
 #ifdef EXPERIMENT
         if (c->variant < 0) {
             experiment(c);
@@ -124,9 +126,11 @@ static void measure(const candidate *c, FILE *file) {
     if (e->problem.extent[SF_SPECTRUM].bytes > (int64_t)array_bytes ||
         route->scratch_bytes > (int64_t)array_bytes)
         return;
-    sample s = {.variant = c->variant, .plan_us = time_of((work){e, NULL, 0}), .card = e->device.card};
+    sample s = {
+        .variant = c->variant, .plan_us = time_of((work){e, NULL, 0}), .card = e->device.card};
     memcpy(s.problem, c->problem->name, sizeof s.problem);
-    for (const sf_series *series = route->series; series < route->series + route->series_count; series++) {
+    for (const sf_series *series = route->series; series < route->series + route->series_count;
+         series++) {
         for (s.first_pass = series->first; s.first_pass < series->first + series->count;
              s.first_pass += s.pass_count) {
             s.pass_count = sf_kernel_passes(&e->stages[s.first_pass].loaded->kernel);
@@ -151,7 +155,8 @@ static bool prepare_buffers(void) {
         if (skipfft_alloc(SKIPFFT_DEVICE_AUTO, array_bytes, (void **)&buffers[i]) != SKIPFFT_OK)
             return false;
     for (size_t at = 0; at < array_bytes; at += sizeof pattern)
-        skipfft_copy(SKIPFFT_DEVICE_AUTO, buffers[0] + at, at ? (void *)buffers[0] : pattern, sizeof pattern);
+        skipfft_copy(SKIPFFT_DEVICE_AUTO, buffers[0] + at, at ? (void *)buffers[0] : pattern,
+                     sizeof pattern);
     return true;
 }
 
@@ -159,7 +164,8 @@ int main(int argc, char **argv) {
     int count = argc == 6 ? read_problems(argv[1]) : 0;
     FILE *file = count ? fopen(argv[5], "ab") : NULL;
     if (!file || !prepare_buffers()) {
-        fprintf(stderr, "usage: skipfft_sample SUITE.tsv FIRST_VARIANT VARIANTS SECONDS SAMPLES_FILE\n%s\n",
+        fprintf(stderr,
+                "usage: skipfft_sample SUITE.tsv FIRST_VARIANT VARIANTS SECONDS SAMPLES_FILE\n%s\n",
                 sf_message());
         return EXIT_FAILURE;
     }
@@ -167,7 +173,8 @@ int main(int argc, char **argv) {
     for (double end = sf_seconds() + atof(argv[4]); done < total && sf_seconds() < end;) {
         int batch = (int)sf_min(BATCH, total - done);
         for (int i = 0; i < batch; i++, done++)
-            candidates[i] = (candidate){&problems[done % count], first_variant + done / count, NULL};
+            candidates[i] =
+                (candidate){&problems[done % count], first_variant + done / count, NULL};
         next_candidate = 0;
         sf_run_together(THREADS, plan_candidates, &batch);
         for (int i = 0; i < batch; i++) {

@@ -1,7 +1,8 @@
 #include "samples.h"
 
 bool write_sample(FILE *file, const sample *s) {
-    return fwrite(s, offsetof(sample, passes) + (size_t)s->pass_count * sizeof *s->passes, 1, file) == 1;
+    return fwrite(s, offsetof(sample, passes) + (size_t)s->pass_count * sizeof *s->passes, 1,
+                  file) == 1;
 }
 
 bool read_sample(FILE *file, sample *s) {

@@ -8,10 +8,10 @@
 
 typedef struct {
     char problem[96];
-    int32_t variant;     /* 0 for the planner's own choice */
-    int32_t first_pass;  /* of the plan */
-    double launches;     /* in one call of the plan */
-    double us, plan_us;  /* of one launch, and of the whole call */
+    int32_t variant;    /* 0 for the planner's own choice */
+    int32_t first_pass; /* of the plan */
+    double launches;    /* in one call of the plan */
+    double us, plan_us; /* of one launch, and of the whole call */
     sf_card card;
     int32_t pass_count;
     sf_tiling passes[SF_MAX_FUSED];

@@ -4,6 +4,9 @@
 
 #include <stdint.h>
 
+/* The driver keeps this much of a processor's shared memory for each block. */
+enum { SF_RESERVED_SHARED = 1024 };
+
 typedef struct {
     int32_t arch; /* 90 for sm_90 */
     int32_t processors;

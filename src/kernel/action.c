@@ -2,7 +2,8 @@
 #include "kernel/butterfly.h"
 #include "kernel/emitter.h"
 
-static sf_complex table_entry(const sf_emitter *e, const sf_item *item, int table, sf_index index, sf_ref guard) {
+static sf_complex table_entry(const sf_emitter *e, const sf_item *item, int table, sf_index index,
+                              sf_ref guard) {
     sf_ref parts[2];
     sf_load_table(e, item, table, index, guard, parts);
     return sf_complex_of(parts);
@@ -28,8 +29,8 @@ static sf_complex combine(sf_ir *ir, sf_complex a, sf_complex b) {
     return sf_is_zero(a) ? b : times_root(ir, a, b);
 }
 
-static sf_complex root_at(const sf_emitter *e, const sf_item *item, const int16_t tables[2], sf_index row,
-                          const sf_index columns[2]) {
+static sf_complex root_at(const sf_emitter *e, const sf_item *item, const int16_t tables[2],
+                          sf_index row, const sf_index columns[2]) {
     sf_complex root = {0};
     for (int level = 0; level < 2 && tables[level] != SF_NONE && (row.ref || row.offset); level++) {
         int64_t width = e->schedule->tables[tables[level]].columns;
@@ -39,8 +40,8 @@ static sf_complex root_at(const sf_emitter *e, const sf_item *item, const int16_
     return root;
 }
 
-static void twiddle(const sf_emitter *e, const sf_item *item, const sf_roots *roots, sf_index row, sf_index column,
-                    int count, sf_complex *values) {
+static void twiddle(const sf_emitter *e, const sf_item *item, const sf_roots *roots, sf_index row,
+                    sf_index column, int count, sf_complex *values) {
     sf_index columns[2] = {column};
     if (roots->column_split) {
         columns[0] = sf_index_remainder(e->ir, column, roots->column_split);
@@ -48,7 +49,8 @@ static void twiddle(const sf_emitter *e, const sf_item *item, const sf_roots *ro
     }
     sf_complex base = root_at(e, item, roots->base, row, columns);
     for (int j = 0; j < count; j++) {
-        sf_complex high = root_at(e, item, roots->high, sf_index_constant(j / roots->split), columns);
+        sf_complex high =
+            root_at(e, item, roots->high, sf_index_constant(j / roots->split), columns);
         sf_complex low = root_at(e, item, roots->low, sf_index_constant(j % roots->split), columns);
         values[j] = times_root(e->ir, values[j], combine(e->ir, combine(e->ir, base, high), low));
     }
@@ -60,13 +62,13 @@ static void chirp(const sf_emitter *e, const sf_item *item, int radix, sf_comple
     const sf_step *step = item->step;
     sf_form form = sf_position_form(e->schedule, held_dim(item), SF_SIGNAL);
     for (int j = 0; j < radix; j++) {
-        sf_index position = e->pass->chirp_bound
-                                ? sf_channel_index(e, item, SF_PLACE, SF_SIGNAL, j)
-                                : sf_evaluate(e, item, &form, held_dim(item), j);
+        sf_index position = e->pass->chirp_bound ? sf_channel_index(e, item, SF_PLACE, SF_SIGNAL, j)
+                                                 : sf_evaluate(e, item, &form, held_dim(item), j);
         sf_ref inside = sf_index_less(e->ir, position, e->schedule->tables[step->chirp].columns);
         values[j] = sf_ir_is(e->ir, inside, 0)
                         ? (sf_complex){0}
-                        : sf_multiply(e->ir, values[j], table_entry(e, item, step->chirp, position, inside));
+                        : sf_multiply(e->ir, values[j],
+                                      table_entry(e, item, step->chirp, position, inside));
     }
 }
 
@@ -86,7 +88,8 @@ static void filter(const sf_emitter *e, const sf_item *item, int radix, sf_compl
                              table->columns, first);
     for (int j = 0; j < radix; j++) {
         sf_index index = sf_index_plus(first, j * (table->columns / radix));
-        values[j] = sf_multiply(e->ir, values[j], table_entry(e, item, item->step->filter, index, 0));
+        values[j] =
+            sf_multiply(e->ir, values[j], table_entry(e, item, item->step->filter, index, 0));
     }
 }
 
@@ -111,7 +114,8 @@ static void rader_filter(const sf_emitter *e, const sf_item *item, int radix, sf
     sf_ir_store(ir, place, parts);
 }
 
-static void act_once(const sf_emitter *e, const sf_item *item, sf_action action, sf_complex *values) {
+static void act_once(const sf_emitter *e, const sf_item *item, sf_action action,
+                     sf_complex *values) {
     const sf_step *step = item->step;
     int radix = sf_step_radix(e->schedule, step);
     switch (action) {
@@ -125,14 +129,15 @@ static void act_once(const sf_emitter *e, const sf_item *item, sf_action action,
         break;
     case SF_ACT_DONE_TWIDDLE: {
         sf_index row = rest_of(e, item);
-        twiddle(e, item, &step->done_twiddle, row, sf_channel_index(e, item, SF_DONE, SF_SIGNAL, 0), radix,
-                values);
+        twiddle(e, item, &step->done_twiddle, row, sf_channel_index(e, item, SF_DONE, SF_SIGNAL, 0),
+                radix, values);
         break;
     }
     case SF_ACT_AHEAD_TWIDDLE: {
         sf_form bins = sf_position_form(e->schedule, held_dim(item), SF_SPECTRUM);
         sf_index row = sf_evaluate(e, item, &bins, SF_NONE, 0);
-        twiddle(e, item, &step->twiddle, row, sf_channel_index(e, item, SF_AHEAD, SF_SIGNAL, 0), radix, values);
+        twiddle(e, item, &step->twiddle, row, sf_channel_index(e, item, SF_AHEAD, SF_SIGNAL, 0),
+                radix, values);
         break;
     }
     case SF_ACT_CHIRP: chirp(e, item, radix, values); break;

@@ -25,7 +25,8 @@ sf_ref sf_tile_address(const sf_emitter *e, sf_ref tile, sf_channel channel) {
     const sf_side *sides = e->pass->sides;
     sf_format format = sides[channel == SF_SPILL ? sides[SF_SPECTRUM].spilled : channel].format;
     sf_ref start = tile_start(e, tile, channel, SF_I64), array = argument(e, SF_I64, channel);
-    return sf_ir_op(e->ir, SF_OP_MAD, start, sf_ir_int(e->ir, SF_I64, sf_format_bytes(format)), array);
+    return sf_ir_op(e->ir, SF_OP_MAD, start, sf_ir_int(e->ir, SF_I64, sf_format_bytes(format)),
+                    array);
 }
 
 void sf_locate_tile(sf_emitter *e, sf_ref tile) {
@@ -35,7 +36,8 @@ void sf_locate_tile(sf_emitter *e, sf_ref tile) {
         e->tile_address[channel] = sf_tile_address(e, tile, channel);
     const int64_t counts[] = {pass->done_count, pass->ahead_count, pass->place_count};
     for (int channel = SF_DONE; channel <= SF_PLACE; channel++)
-        e->start[channel] = sf_index_below(tile_start(e, tile, channel, SF_I32), counts[channel - SF_DONE]);
+        e->start[channel] =
+            sf_index_below(tile_start(e, tile, channel, SF_I32), counts[channel - SF_DONE]);
     sf_ref first_lane = tile_start(e, tile, SF_LANE, SF_I64);
     sf_ref left = sf_ir_op2(ir, SF_OP_SUB, argument(e, SF_I64, SF_SLOT_LANES), first_lane);
     e->live_lanes =
@@ -83,7 +85,8 @@ sf_index sf_channel_index(const sf_emitter *e, const sf_item *item, sf_channel c
     return channel == SF_PLACE ? whole : sf_index_within(whole, 0, e->start[channel].hi);
 }
 
-void sf_load_table(const sf_emitter *e, const sf_item *item, int table, sf_index index, sf_ref guard, sf_ref *values) {
+void sf_load_table(const sf_emitter *e, const sf_item *item, int table, sf_index index,
+                   sf_ref guard, sf_ref *values) {
     const sf_table *t = &e->schedule->tables[table];
     bool order = t->kind == SF_TABLE_ORDER;
     sf_place place = {.space = SF_SPACE_TABLE,

@@ -34,14 +34,16 @@ sf_ref sf_tile_address(const sf_emitter *e, sf_ref tile, sf_channel channel);
 sf_item sf_item_of(const sf_emitter *e, const sf_step *step, int round);
 
 /* A form's value for the item, where the dim `held` is at j. */
-sf_index sf_evaluate(const sf_emitter *e, const sf_item *item, const sf_form *form, int held, int j);
+sf_index sf_evaluate(const sf_emitter *e, const sf_item *item, const sf_form *form, int held,
+                     int j);
 
 /* SF_DONE, SF_AHEAD or SF_PLACE, counted over the whole array. */
 sf_index sf_channel_index(const sf_emitter *e, const sf_item *item, sf_channel channel, int side,
                           int j);
 
 /* Loads entry `index` of a table, or zeros where the guard is false. */
-void sf_load_table(const sf_emitter *e, const sf_item *item, int table, sf_index index, sf_ref guard, sf_ref *values);
+void sf_load_table(const sf_emitter *e, const sf_item *item, int table, sf_index index,
+                   sf_ref guard, sf_ref *values);
 
 /* A place in the block's shared memory, or with `rank` in another's. */
 sf_place sf_shared_place(const sf_emitter *e, int layout, sf_index index, int rank);

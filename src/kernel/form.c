@@ -33,7 +33,8 @@ sf_form sf_position_form(const sf_schedule *schedule, int dim, int side) {
     const sf_dim *like = &schedule->dims[dim];
     sf_form form = {.local = SF_NONE};
     for (int d = 0; d < schedule->dim_count; d++)
-        if (schedule->dims[d].axis == like->axis && schedule->dims[d].stands_for == like->stands_for)
+        if (schedule->dims[d].axis == like->axis &&
+            schedule->dims[d].stands_for == like->stands_for)
             form.of[d] = schedule->dims[d].weight[side];
     return form;
 }
@@ -55,7 +56,8 @@ int64_t sf_memory_step(const sf_pass *pass, const int64_t *step, int side) {
 
 int64_t sf_dim_step(const sf_schedule *schedule, int dim, int side) {
     const sf_dim *d = &schedule->dims[dim];
-    return sf_memory_step(schedule->pass, schedule->pass->axes[d->axis].step, side) * d->weight[side];
+    return sf_memory_step(schedule->pass, schedule->pass->axes[d->axis].step, side) *
+           d->weight[side];
 }
 
 /* The dims of a convolution stay together, in the place of the dim that they stand for. */

@@ -54,8 +54,9 @@ typedef struct {
     sf_axis axes[SF_MAX_AXES]; /* transformed in this order */
     sf_side sides[2];          /* by SF_SIGNAL and SF_SPECTRUM */
 
-    /* The twiddles between two passes over an axis come at the start of the later one, or at the end
-     * of the earlier. These are the product of the other passes' lengths, and the channel's bound. */
+    /* The twiddles between two passes over an axis come at the start of the later one, or at the
+     * end of the earlier. These are the product of the other passes' lengths, and the channel's
+     * bound. */
     int64_t done_length, done_count;
     int64_t ahead_length, ahead_count;
     /* If that axis is real and ends here: the length of its first pass. */
@@ -76,10 +77,10 @@ typedef struct {
 
     uint8_t working; /* the format of the arithmetic */
     uint8_t reversed;
-    uint8_t halved;  /* axis 0 is real, and only half its spectrum is kept */
-    uint8_t swaps;   /* the chirp follows an inverse transform */
-    uint8_t ragged;  /* the last tile along the lanes is not full */
-    uint8_t fused;   /* how many passes share its kernel, if it does */
+    uint8_t halved; /* axis 0 is real, and only half its spectrum is kept */
+    uint8_t swaps;  /* the chirp follows an inverse transform */
+    uint8_t ragged; /* the last tile along the lanes is not full */
+    uint8_t fused;  /* how many passes share its kernel, if it does */
     uint8_t unused[2];
 } sf_pass;
 

@@ -71,7 +71,8 @@ static task task_of(const pipeline *p, sf_ref ticket, int pass) {
         item = sf_ir_op2(ir, SF_OP_SUB, item, argument(p, SF_FUSED_LAG));
     }
     sf_ref tiles = argument(p, SF_FUSED_PASS_TILES + pass), in_pass = is_below(ir, tile, tiles);
-    sf_ref mine = sf_ir_op2(ir, SF_OP_AND, in_pass, is_below(ir, item, argument(p, SF_FUSED_ITEMS)));
+    sf_ref mine =
+        sf_ir_op2(ir, SF_OP_AND, in_pass, is_below(ir, item, argument(p, SF_FUSED_ITEMS)));
     return (task){mine, item, sf_ir_op(ir, SF_OP_MAD, item, tiles, tile)};
 }
 
@@ -123,7 +124,8 @@ static sf_ref take_ticket(const pipeline *p) {
 void sf_emit_pipeline(sf_ir *ir, const sf_kernel *kernel, const sf_schedule *schedules) {
     int passes = sf_kernel_passes(kernel);
     const sf_pass *first = &kernel->passes[0];
-    pipeline p = {ir, sf_first_slot(kernel, passes), passes, first->sides[sf_written_side(first)].ring};
+    pipeline p = {ir, sf_first_slot(kernel, passes), passes,
+                  first->sides[sf_written_side(first)].ring};
     sf_ref ticket = take_ticket(&p);
     for (int pass = 0; pass < passes; pass++) {
         task t = task_of(&p, ticket, pass);

@@ -37,7 +37,8 @@ static void map_position(const sf_emitter *e, spot *at) {
     int table = at->item->step->permutation;
     sf_index rest = sf_evaluate(e, at->item, &form, SF_NONE, 0);
     sf_ref indices[4];
-    sf_load_table(e, at->item, table, sf_index_plus(rest, at->j / 4 * e->schedule->tables[table].columns),
+    sf_load_table(e, at->item, table,
+                  sf_index_plus(rest, at->j / 4 * e->schedule->tables[table].columns),
                   at->item->exists, indices);
     at->mapped = (sf_index){indices[at->j % 4], 0, 1, e->schedule->dims[port->mapped].size - 1};
 }
@@ -77,7 +78,8 @@ static void fold_bin(const sf_emitter *e, spot *at) {
     else if (2 * (bin.lo + bin.offset) >= length)
         lower = sf_ir_bool(ir, false);
     at->mirrored = sf_ir_op1(ir, SF_OP_NOT, lower);
-    at->folded = sf_index_select(ir, lower, bin, sf_index_mad(ir, bin, -1, sf_index_constant(length)));
+    at->folded =
+        sf_index_select(ir, lower, bin, sf_index_mad(ir, bin, -1, sf_index_constant(length)));
 }
 
 static void guard_global(const sf_emitter *e, spot *at) {
@@ -97,8 +99,9 @@ static void guard_global(const sf_emitter *e, spot *at) {
 
 static spot find_spot(const sf_emitter *e, const sf_item *item, int side, int j) {
     sf_ref never = sf_ir_bool(e->ir, false);
-    spot at = {item, &item->step->ports[side], side,          j,
-               .guard = item->exists, .mirrored = never, .edge = never};
+    spot at = {
+        item,         &item->step->ports[side], side, j, .guard = item->exists, .mirrored = never,
+        .edge = never};
     if (at.port->layout == SF_NONE)
         guard_global(e, &at);
     if (at.port->map != SF_MAP_NONE)
@@ -122,26 +125,41 @@ static sf_index channel_at(const sf_emitter *e, const spot *at, sf_channel chann
     return index_at(e, at, &form, at->j);
 }
 
-static sf_ref whole_address(sf_ir *ir, sf_place place) {
-    return sf_ir_op2(ir, SF_OP_ADD, place.address, sf_ir_int(ir, SF_I64, place.offset));
+static sf_ref address_of(const sf_emitter *e, const spot *at, sf_channel array, int j) {
+    sf_form form = sf_global_form(e->schedule, at->port, array, at->side);
+    sf_place place;
+    sf_index_locate(e->ir, &place, e->tile_address[array], index_at(e, at, &form, j),
+                    sf_format_bytes(e->pass->sides[at->side].format));
+    return sf_ir_op2(e->ir, SF_OP_ADD, place.address, sf_ir_int(e->ir, SF_I64, place.offset));
+}
+
+static sf_ref held_step(const sf_emitter *e, const spot *at, sf_channel array) {
+    int64_t step = sf_global_form(e->schedule, at->port, array, at->side).of[at->port->held];
+    return sf_ir_int(e->ir, SF_I64, step * sf_format_bytes(e->pass->sides[at->side].format));
 }
 
 /* A real array lends its room to complex values. It may be aligned for single reals only. */
 static void redirect_spilled(const sf_emitter *e, const spot *at, sf_place *place) {
     sf_ir *ir = e->ir;
-    int bytes = sf_format_bytes(place->format);
     sf_ref array = sf_ir_convert(ir, SF_I32, sf_ir_param(ir, SF_I64, e->first_slot + at->side));
-    sf_ref odd = sf_ir_op2(ir, SF_OP_AND, array, sf_ir_i32(ir, bytes));
+    sf_ref odd = sf_ir_op2(ir, SF_OP_AND, array, sf_ir_i32(ir, sf_format_bytes(place->format)));
     place->aligned = sf_ir_op2(ir, SF_OP_EQUAL, odd, sf_ir_i32(ir, 0));
 
     sf_index column = sf_index_mad(ir, e->start[SF_PLACE], 1, channel_at(e, at, SF_PLACE));
     sf_ref spills = sf_index_equal(ir, column, e->pass->spilled_column);
     if (sf_ir_is(ir, spills, 0))
         return;
-    sf_place spill = *place;
-    sf_index_locate(ir, &spill, e->tile_address[SF_SPILL], channel_at(e, at, SF_SPILL), bytes);
-    spill.offset -= place->offset;
-    place->address = sf_ir_op(ir, SF_OP_SELECT, spills, whole_address(ir, spill), place->address);
+    /* Where an item's values lie evenly in one column, they share the choice. */
+    bool even = at->port->held != SF_NONE && at->port->folded == SF_NONE && at->port->map == SF_MAP_NONE;
+    sf_ref spilled = address_of(e, at, SF_SPILL, even ? 0 : at->j);
+    place->address = sf_ir_op(ir, SF_OP_SELECT, spills, spilled, address_of(e, at, at->side, even ? 0 : at->j));
+    place->offset = 0;
+    if (even) {
+        sf_ref spilled_step = held_step(e, at, SF_SPILL);
+        sf_ref step = sf_ir_op(ir, SF_OP_SELECT, spills, spilled_step, held_step(e, at, at->side));
+        for (int j = 0; j < at->j; j++)
+            place->address = sf_ir_op2(ir, SF_OP_ADD, place->address, step);
+    }
 }
 
 static sf_place place_of(const sf_emitter *e, const spot *at) {

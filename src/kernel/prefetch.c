@@ -33,7 +33,8 @@ void sf_prefetch(const sf_emitter *e, sf_ref tile) {
     sf_ir *ir = e->ir;
     const sf_pass *pass = e->pass;
     sf_ref later = sf_ir_op2(ir, SF_OP_ADD, tile, sf_ir_i32(ir, pass->prefetch_distance));
-    later = sf_ir_op2(ir, SF_OP_MIN, later, sf_ir_param(ir, SF_I32, e->first_slot + SF_SLOT_LAST_TILE));
+    later =
+        sf_ir_op2(ir, SF_OP_MIN, later, sf_ir_param(ir, SF_I32, e->first_slot + SF_SLOT_LAST_TILE));
     sf_ref start = sf_tile_address(e, later, sf_read_side(pass));
 
     runs r = runs_of(pass);
@@ -45,12 +46,14 @@ void sf_prefetch(const sf_emitter *e, sf_ref tile) {
     sf_index rank = sf_index_below(sf_ir_special(ir, SF_OP_RANK), pass->cluster);
     for (int64_t first = 0; first < share; first += pass->threads) {
         sf_index number = sf_index_mad(ir, rank, share, sf_index_plus(thread, first));
-        sf_index offset = sf_index_mad(ir, sf_index_remainder(ir, number, per_run),
-                                       LINE, sf_index_constant(0));
+        sf_index offset =
+            sf_index_mad(ir, sf_index_remainder(ir, number, per_run), LINE, sf_index_constant(0));
         for (int64_t a = 0, inner = per_run; a < r.axis_count; inner *= r.counts[a++]) {
-            sf_index index = sf_index_remainder(ir, sf_index_divide(ir, number, inner), r.counts[a]);
+            sf_index index =
+                sf_index_remainder(ir, sf_index_divide(ir, number, inner), r.counts[a]);
             offset = sf_index_mad(ir, index, r.steps[a], offset);
         }
-        sf_ir_op1(ir, SF_OP_PREFETCH, sf_ir_op2(ir, SF_OP_ADD, start, sf_index_value(ir, offset, SF_I64)));
+        sf_ir_op1(ir, SF_OP_PREFETCH,
+                  sf_ir_op2(ir, SF_OP_ADD, start, sf_index_value(ir, offset, SF_I64)));
     }
 }

@@ -97,7 +97,8 @@ static sf_roots add_roots(builder *b, int64_t modulus, int count, int64_t rows, 
 }
 
 static int16_t add_chirp(builder *b, int64_t length) {
-    return add_table(b, (sf_table){SF_TABLE_CHIRP, .modulus = length, .rows = 1, .columns = length});
+    return add_table(b,
+                     (sf_table){SF_TABLE_CHIRP, .modulus = length, .rows = 1, .columns = length});
 }
 
 /* ---- Steps ---- */
@@ -148,7 +149,8 @@ static void add_twiddle(builder *b, sf_step *step, int dim) {
     const sf_dim *d = &b->schedule->dims[dim];
     int32_t rest = d->weight[SF_SIGNAL];
     const sf_pass *pass = b->pass;
-    bool last_axis = d->axis + 1 == pass->axis_count || pass->axes[d->axis + 1].method == SF_PASSIVE;
+    bool last_axis =
+        d->axis + 1 == pass->axis_count || pass->axes[d->axis + 1].method == SF_PASSIVE;
     if (rest == 1 && last_axis && pass->ahead_length) {
         step->twiddle = add_roots(b, pass->axes[d->axis].length * pass->ahead_length, d->size,
                                   d->weight[SF_SPECTRUM], pass->ahead_count);
@@ -365,9 +367,9 @@ static void choose_owners(builder *b) {
     for (int a = 0; a < pass->axis_count; a++) {
         for (int i = 0; i < pass->axes[a].direct_count; i++, digit++) {
             int d = b->first_dim[a] + i;
-            bool folded_later = a == 0 && pass->halved &&
-                                (i == 0 || pass->sides[SF_SPECTRUM].staged ||
-                                 pass->axes[1].method != SF_PASSIVE);
+            bool folded_later =
+                a == 0 && pass->halved &&
+                (i == 0 || pass->sides[SF_SPECTRUM].staged || pass->axes[1].method != SF_PASSIVE);
             if (pass->axes[a].method == SF_CONVOLVE || s->dims[d].size % pass->cluster != 0)
                 continue;
             if (digit == pass->exchange && !folded_later)
@@ -428,7 +430,11 @@ bool sf_schedule_build(sf_schedule *schedule, const sf_pass *pass) {
     schedule->dim_count = schedule->layout_count = 0;
     schedule->step_count = schedule->table_count = 0;
     schedule->table_bytes = 0;
-    builder b = {schedule, pass, .layout = SF_NONE, .owned = SF_NONE, .exchanged = SF_NONE,
+    builder b = {schedule,
+                 pass,
+                 .layout = SF_NONE,
+                 .owned = SF_NONE,
+                 .exchanged = SF_NONE,
                  .real = pass->sides[SF_SIGNAL].real};
     for (int a = 0; a < pass->axis_count; a++)
         add_axis_dims(&b, a);

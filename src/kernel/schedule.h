@@ -52,7 +52,7 @@ typedef struct {
 typedef enum {
     SF_ACT_BUTTERFLY,
     SF_ACT_REAL_BUTTERFLY,
-    SF_ACT_TWIDDLE,      /* between the digits of an axis */
+    SF_ACT_TWIDDLE,       /* between the digits of an axis */
     SF_ACT_DONE_TWIDDLE,  /* between an earlier pass over the axis and this one */
     SF_ACT_AHEAD_TWIDDLE, /* between this one and a later one */
     SF_ACT_CHIRP,
@@ -78,12 +78,12 @@ typedef struct {
 } sf_roots;
 
 typedef struct {
-    sf_port ports[2]; /* towards the signal and towards the spectrum */
+    sf_port ports[2];          /* towards the signal and towards the spectrum */
     int8_t order[SF_MAX_DIMS]; /* the dims of an item; neighbouring threads differ in the first */
     int order_count;
     int32_t items;
     int16_t owned;
-    bool beside; /* shares its barriers with the step before it */
+    bool beside;    /* shares its barriers with the step before it */
     bool returning; /* mirrors an earlier step of a convolution */
     bool fixed_order;
 

@@ -62,7 +62,8 @@ static void emit_phase(const sf_emitter *e, phase *p) {
     const sf_schedule *s = e->schedule;
     const sf_step *main = &p->steps[0], *beside = p->count > 1 ? &p->steps[1] : NULL;
     int radix = sf_step_radix(s, main), rounds = sf_step_rounds(s, main);
-    int together = sf_rounds_together(s, main), beside_rounds = beside ? sf_step_rounds(s, beside) : 0;
+    int together = sf_rounds_together(s, main),
+        beside_rounds = beside ? sf_step_rounds(s, beside) : 0;
     bool from_global = main->ports[sf_read_side(e->pass)].layout == SF_NONE;
     sf_complex values[SF_MAX_HELD], *beside_values = values + together * radix;
 
@@ -98,7 +99,8 @@ static int list_phases(const sf_schedule *s, phase *phases) {
     return count;
 }
 
-void sf_emit_tile(sf_ir *ir, const sf_schedule *schedule, int first_slot, sf_ref tile, sf_ref rewind) {
+void sf_emit_tile(sf_ir *ir, const sf_schedule *schedule, int first_slot, sf_ref tile,
+                  sf_ref rewind) {
     const sf_pass *pass = schedule->pass;
     sf_emitter e = {ir, schedule, pass, pass->working == SF_FORMAT_F64 ? SF_F64 : SF_F32,
                     .first_slot = first_slot};

@@ -7,7 +7,8 @@
 
 /* The work on one tile. The pass's arguments begin at `first_slot`; the addresses in a ring are
  * lowered by `rewind` bytes. */
-void sf_emit_tile(sf_ir *ir, const sf_schedule *schedule, int first_slot, sf_ref tile, sf_ref rewind);
+void sf_emit_tile(sf_ir *ir, const sf_schedule *schedule, int first_slot, sf_ref tile,
+                  sf_ref rewind);
 
 /* How many rounds of a step load their values before the first of them computes. */
 int sf_rounds_together(const sf_schedule *schedule, const sf_step *step);

@@ -89,7 +89,8 @@ static int first_level(const sf_axis *axis) {
 static int64_t element_at(const sf_axis *axis, int level, int64_t position) {
     if (level >= first_level(axis) + sf_coprime_levels(axis))
         return position;
-    int64_t radix = axis->radices[level], rest = sf_radix_product(axis, level + 1, axis->radix_count);
+    int64_t radix = axis->radices[level],
+            rest = sf_radix_product(axis, level + 1, axis->radix_count);
     return (position / rest * rest + radix * element_at(axis, level + 1, position % rest)) %
            (radix * rest);
 }
@@ -99,7 +100,8 @@ static int64_t element_at(const sf_axis *axis, int level, int64_t position) {
 static int64_t bin_at(const sf_axis *axis, int level, int coprime_end, int64_t position) {
     if (level == axis->radix_count - 1)
         return position;
-    int64_t radix = axis->radices[level], rest = sf_radix_product(axis, level + 1, axis->radix_count);
+    int64_t radix = axis->radices[level],
+            rest = sf_radix_product(axis, level + 1, axis->radix_count);
     int64_t digit = position / rest, bin = bin_at(axis, level + 1, coprime_end, position % rest);
     if (level >= coprime_end)
         return digit + radix * bin;

@@ -59,7 +59,8 @@ static double values_left(const sf_job *job, int position, int64_t rest) {
     return values;
 }
 
-static void extend(search *s, sf_sketch sketch, int pass, int64_t values, int position, int64_t rest);
+static void extend(search *s, sf_sketch sketch, int pass, int64_t values, int position,
+                   int64_t rest);
 
 /* Ends the pass with a factor of the axis. Only the first factor may need a convolution. */
 static void split_axis(search *s, sf_sketch sketch, int pass, int64_t values, int position,
@@ -83,7 +84,8 @@ static void split_axis(search *s, sf_sketch sketch, int pass, int64_t values, in
 }
 
 /* The pass has `values` so far, and `rest` is left of the axis at `position`. */
-static void extend(search *s, sf_sketch sketch, int pass, int64_t values, int position, int64_t rest) {
+static void extend(search *s, sf_sketch sketch, int pass, int64_t values, int position,
+                   int64_t rest) {
     const sf_job *job = s->job;
     bool last = pass == sketch.pass_count - 1;
     double room = pow((double)s->capacity, sketch.pass_count - pass) / (double)values;

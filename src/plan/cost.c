@@ -11,7 +11,7 @@
 enum { WARP = 32, SECTOR = 32, LINE = 128, REGISTERS_PER_QUARTER = 16384, MOST_REGISTERS = 255 };
 
 /* The shared memory and the L1 of a processor are one store, which is this much the larger. */
-enum { LEAST_L1_BYTES = 28 * 1024 };
+enum { LEAST_L1_BYTES = 28 * 1024, CARVING_STEP = 32 * 1024 };
 
 double sf_noise(const sf_model *model, const void *key, size_t bytes) {
     if (model->noise == 0)
@@ -24,8 +24,9 @@ void sf_disturb_model(sf_model *model, sf_coefficients *coefficients) {
     double *values = (double *)coefficients;
     model->coefficients = coefficients;
     model->noise = 1;
+    double spread = 2 * (sf_noise(model, "!", 1) - 1);
     for (size_t i = 0; i < sizeof *coefficients / sizeof *values; i++)
-        values[i] *= exp(1.6 * (sf_noise(model, &i, sizeof i) - 1.5));
+        values[i] *= exp(spread * (sf_noise(model, &i, sizeof i) - 1.5));
     model->noise = 0.03 + 0.3 * pow(sf_noise(model, "?", 1) - 1, 2);
 }
 
@@ -73,27 +74,31 @@ static void add_steps(demand *d, const sf_model *model, const sf_schedule *s, co
         const sf_step_work *w = &work->steps[i];
         double warps = (double)sf_ceil_div(step->items, WARP);
         int rounds = sf_step_rounds(s, step), together = sf_rounds_together(s, step);
-        d->issue += warps * (c->arithmetic * w->arithmetic + c->other_instruction * w->other_instructions);
+        d->issue +=
+            warps * (c->arithmetic * w->arithmetic + c->other_instruction * w->other_instructions);
         if (pass->working == SF_FORMAT_F64)
             d->doubles += warps * c->double_arithmetic * model->card->fp64_ratio * w->arithmetic;
         d->l1 += (double)step->items / WARP *
                  (c->shared_wavefront * w->shared_wavefronts + c->line * w->lines +
-                  c->table_wavefront * w->table_wavefronts + c->conflict_wavefront * w->conflict_wavefronts +
+                  c->table_wavefront * w->table_wavefronts +
+                  c->conflict_wavefront * w->conflict_wavefronts +
                   c->remote_sector * w->remote_sectors * (pass->reversed ? c->remote_read : 1));
         d->instructions += rounds * (double)(w->arithmetic + w->other_instructions);
         d->rounds += (int)sf_ceil_div(rounds, together);
         if (step->ports[sf_read_side(pass)].layout == SF_NONE && !step->beside)
             d->load_groups = (int)sf_ceil_div(rounds, together);
     }
-    d->serial = c->serial_instruction * d->instructions * (pass->working == SF_FORMAT_F64 ? 1.5 : 1);
+    d->serial =
+        c->serial_instruction * d->instructions * (pass->working == SF_FORMAT_F64 ? 1.5 : 1);
 }
 
 /* Short runs waste the memory's bursts, and runs that start within a sector waste more. */
 static double inflation(const sf_side_work *side, double run, double run_squared, double misaligned,
                         double off_line) {
     double shortness = fmin(4, LINE / side->run_bytes);
-    return 1 + shortness * (run + run_squared * shortness +
-                            (misaligned * side->misalignment + off_line * side->line_misalignment) / LINE);
+    return 1 + shortness *
+                   (run + run_squared * shortness +
+                    (misaligned * side->misalignment + off_line * side->line_misalignment) / LINE);
 }
 
 /* The share of an array of this size that does not stay in the L2 from pass to pass. */
@@ -104,22 +109,26 @@ static double miss_rate(const sf_model *model, double bytes) {
 }
 
 int64_t sf_fusion_lag(const sf_card *card, int resident_blocks, int64_t tiles_per_item) {
-    return sf_ceil_div((int64_t)card->processors * resident_blocks * 3 / 2, tiles_per_item);
+    return sf_ceil_div((int64_t)card->processors * resident_blocks * 5 / 4, tiles_per_item);
 }
 
-/* Fused passes share one trip to memory, as far as the items under way stay in the L2. */
-static double pass_miss_rate(const sf_model *model, const sf_pass *pass, const sf_work *work) {
-    const sf_coefficients *c = model->coefficients;
-    double tile_bytes = work->sides[0].bytes + work->sides[1].bytes;
-    double misses = miss_rate(model, work->blocks * tile_bytes);
+/* The bytes that fused passes have written and not yet read, or not yet overwritten in a ring. */
+static double bytes_under_way(const sf_model *model, const sf_pass *pass, const sf_work *work) {
     if (!pass->fused)
-        return misses;
+        return 0;
     double tiles = work->blocks / work->items;
     int64_t lag = sf_fusion_lag(model->card, pass->resident_blocks, (int64_t)tiles * pass->fused);
-    double under_way = (double)(lag * (pass->fused - 1) + 1) * tiles * tile_bytes / 2;
-    if (pass->sides[SF_SIGNAL].ring || pass->sides[SF_SPECTRUM].ring)
-        under_way *= c->ring_reach;
-    double evicted = miss_rate(model, under_way / c->fused_reach);
+    double bytes = (double)(lag * (pass->fused - 1) + 1) * tiles * (work->sides[0].bytes + work->sides[1].bytes) / 2;
+    bool ring = pass->sides[SF_SIGNAL].ring || pass->sides[SF_SPECTRUM].ring;
+    return ring ? bytes * model->coefficients->ring_reach : bytes;
+}
+
+/* Fused passes share one trip to memory, as far as what is under way stays in the L2. */
+static double pass_miss_rate(const sf_model *model, const sf_pass *pass, const sf_work *work, double under_way) {
+    double misses = miss_rate(model, work->blocks * (work->sides[0].bytes + work->sides[1].bytes));
+    if (!pass->fused)
+        return misses;
+    double evicted = miss_rate(model, under_way / model->coefficients->fused_reach);
     return misses * (1 + evicted * (pass->fused - 1)) / pass->fused;
 }
 
@@ -131,16 +140,17 @@ static void add_memory(demand *d, const sf_model *model, const sf_work *work, do
                        double l1_bytes) {
     const sf_coefficients *c = model->coefficients;
     const sf_side_work *read = &work->sides[0], *written = &work->sides[1];
-    double inflated =
-        read->bytes * inflation(read, c->read_run, c->read_run_squared, c->read_misaligned,
-                                c->read_off_line) +
-        written->bytes * inflation(written, c->write_run, c->write_run_squared, c->write_misaligned,
-                                   c->write_off_line);
-    d->memory = cycles_per_byte(model->card) *
-                (misses * c->dram * inflated + (1 - misses) * c->cached * (read->bytes + written->bytes));
+    double inflated = read->bytes * inflation(read, c->read_run, c->read_run_squared,
+                                              c->read_misaligned, c->read_off_line) +
+                      written->bytes * inflation(written, c->write_run, c->write_run_squared,
+                                                 c->write_misaligned, c->write_off_line);
+    d->memory =
+        cycles_per_byte(model->card) *
+        (misses * c->dram * inflated + (1 - misses) * c->cached * (read->bytes + written->bytes));
 
-    double needed = fmin(read->sectors, read->bytes / fmin(SECTOR, read->run_bytes) *
-                                            (1 + read->misalignment / fmax(SECTOR, read->run_bytes)));
+    double needed =
+        fmin(read->sectors, read->bytes / fmin(SECTOR, read->run_bytes) *
+                                (1 + read->misalignment / fmax(SECTOR, read->run_bytes)));
     double crowding = c->table_room * work->table_bytes / l1_bytes;
     d->l2 = c->read_sector * needed + c->reread_sector * (read->sectors - needed) +
             c->write_sector * written->bytes / SECTOR +
@@ -165,52 +175,81 @@ static double blend(const double *limits, int count, double share_of_sum) {
 static double latency_of(const sf_model *model, const sf_schedule *s, const sf_work *work,
                          const demand *d, double misses) {
     const sf_coefficients *c = model->coefficients;
-    double load = misses * (s->pass->prefetch_distance ? c->prefetched_latency : c->load_latency) + (1 - misses) * c->cached_latency;
+    double load = misses * (s->pass->prefetch_distance ? c->prefetched_latency : c->load_latency) +
+                  (1 - misses) * c->cached_latency;
     double computing[] = {d->serial, c->serial_issue * fmax(d->issue, d->doubles)};
     return c->block_latency + d->load_groups * load + c->step_latency * s->step_count +
            c->round_latency * d->rounds + (s->pass->cluster > 1 ? c->cluster_latency : 0) +
-           (s->pass->fused ? c->fused_latency : 0) +
-           blend(computing, 2, 0) + c->serial_l1 * d->l1 + c->serial_sector * d->l2 +
+           (s->pass->fused ? c->fused_latency : 0) + blend(computing, 2, 0) + c->serial_l1 * d->l1 +
+           c->serial_sector * d->l2 +
            c->serial_byte * (work->sides[0].bytes + work->sides[1].bytes);
 }
 
-double sf_predict(const sf_model *model, const sf_schedule *schedule, const sf_work *work) {
-    const sf_coefficients *c = model->coefficients;
-    const sf_card *card = model->card;
-    const sf_pass *pass = schedule->pass;
-    double average = work->blocks / card->processors, most = ceil(average);
-    double resident = fmin(most, pass->resident_blocks);
-    double l1_bytes =
-        LEAST_L1_BYTES + fmax(0, card->shared_per_processor - resident * schedule->shared_bytes);
-    double misses = pass_miss_rate(model, pass, work);
+/* Shared memory is taken from the L1 in steps. */
+static double l1_bytes_left(const sf_card *card, double resident, int shared_bytes) {
+    double spare = card->shared_per_processor - resident * (shared_bytes + SF_RESERVED_SHARED);
+    return LEAST_L1_BYTES + CARVING_STEP * floor(fmax(0, spare) / CARVING_STEP);
+}
 
+static demand demand_of(const sf_model *model, const sf_schedule *s, const sf_work *work, const sf_estimate *e) {
+    const sf_coefficients *c = model->coefficients;
+    const sf_pass *pass = s->pass;
     demand d = {0};
-    add_steps(&d, model, schedule, work);
-    add_memory(&d, model, work, misses, l1_bytes);
+    add_steps(&d, model, s, work);
+    add_memory(&d, model, work, e->misses, e->l1_bytes);
     if (pass->prefetch_distance) {
         double waiting = (double)pass->prefetch_distance * pass->cluster * work->sides[0].bytes;
-        d.memory *= 1 + c->prefetch_crowding * waiting / card->l2_bytes;
+        d.memory *= 1 + c->prefetch_crowding * waiting / model->card->l2_bytes;
         d.l2 += c->prefetch_line * work->sides[0].bytes / fmin(LINE, work->sides[0].run_bytes);
     }
     if (pass->fused)
         d.memory *= 1 + c->fused_byte;
-    double pressure = (double)sf_registers_needed(schedule) /
-                      sf_registers_allowed(pass->threads, pass->resident_blocks);
-    double slowdown = 1 + c->spill * fmax(0, pressure - 1) + c->squeeze * fourth(pressure) +
-                      c->code_size * fourth(d.instructions / 4096) / (1 + fourth(d.instructions / 8192));
+    return d;
+}
 
+sf_estimate sf_estimate_pass(const sf_model *model, const sf_schedule *schedule, const sf_work *work) {
+    const sf_coefficients *c = model->coefficients;
+    const sf_card *card = model->card;
+    const sf_pass *pass = schedule->pass;
+    sf_estimate e = {.waves = work->blocks / card->processors, .under_way = bytes_under_way(model, pass, work)};
+    double blocks = ceil(e.waves);
+    e.resident = fmin(blocks, pass->resident_blocks);
+    e.l1_bytes = l1_bytes_left(card, e.resident, schedule->shared_bytes);
+    e.misses = pass_miss_rate(model, pass, work, e.under_way);
+    e.pressure = (double)sf_registers_needed(schedule) / sf_registers_allowed(pass->threads, pass->resident_blocks);
+    demand d = demand_of(model, schedule, work, &e);
+    e.instructions = d.instructions;
+    e.load_groups = d.load_groups;
+
+    double slowdown = 1 + c->spill * fmax(0, e.pressure - 1) + c->squeeze * fourth(e.pressure) +
+                      c->code_size * fourth(d.instructions / 4096) / (1 + fourth(d.instructions / 8192));
     double limits[] = {d.issue * slowdown, d.doubles * slowdown, d.l1 * slowdown, d.l2,
-                       d.memory * average / most, c->block_launch};
+                       d.memory * e.waves / blocks, c->block_launch};
     double both[] = {blend(limits, SF_COUNT(limits), c->sum_of_limits),
-                     latency_of(model, schedule, work, &d, misses) * slowdown / resident};
-    double cycles = most * blend(both, 2, c->sum_with_latency);
-    cycles *= 1 + c->small_l1 * LEAST_L1_BYTES / l1_bytes;
+                     latency_of(model, schedule, work, &d, e.misses) * slowdown / e.resident};
+    double cycles = blocks * blend(both, 2, c->sum_with_latency);
+    cycles *= 1 + c->small_l1 * LEAST_L1_BYTES / e.l1_bytes;
     if (pass->cluster > 1)
-        cycles *= 1 + c->cluster_size * sf_ceil_log2(pass->cluster) +
-                  c->idle_processors * pass->cluster / (4 * resident);
-    double launch = pass->fused ? (c->launch + c->fused_launch) / pass->fused : c->launch;
-    double sides[] = {launch + c->code_fetch * d.instructions + cycles, c->host_launch};
-    return blend(sides, 2, 0) / card->megahertz;
+        cycles *= 1 + c->cluster_size * sf_ceil_log2(pass->cluster) + c->idle_processors * pass->cluster / (4 * e.resident);
+    cycles += c->code_fetch * d.instructions + (pass->fused ? (c->launch + c->fused_launch) / pass->fused : c->launch);
+    cycles = blend((double[]){cycles, c->host_launch}, 2, 0);
+
+    double *shares[] = {&e.issue, &e.doubles, &e.l1, &e.l2, &e.memory};
+    for (int i = 0; i < SF_COUNT(shares); i++)
+        *shares[i] = limits[i] * blocks / cycles;
+    e.latency = both[1] * blocks / cycles;
+    e.us = cycles / card->megahertz;
+    return e;
+}
+
+double sf_predict(const sf_model *model, const sf_schedule *schedule, const sf_work *work, double bound) {
+    sf_estimate estimate = sf_estimate_pass(model, schedule, work);
+    if (estimate.us * SF_LEAST_CORRECTION > bound)
+        return INFINITY;
+    float features[SF_FEATURES], neurons[SF_NEURONS];
+    sf_list_features(features, model->card, schedule, work, &estimate);
+    return estimate.us * sf_noise(model, schedule->pass, sizeof *schedule->pass) *
+           sf_correction_factor(sf_correction_output(&sf_fitted_correction, features, neurons));
 }
 
 double sf_predict_copy(const sf_model *model, double bytes) {

@@ -4,30 +4,31 @@
 
 #include <stddef.h>
 
-#include "base/card.h"
-#include "plan/work.h"
+#include "plan/correction.h"
 
 /* Each is a factor on what its name says, with cycles as the unit of time. */
+/* clang-format off */
 #define SF_COEFFICIENTS(X)                                                                         \
-    X(launch) X(dram) X(cached) X(cache_reach)                                                     \
+    X(launch) X(host_launch) X(block_launch) X(code_fetch) X(dram) X(cached) X(cache_reach)        \
     X(read_run) X(read_run_squared) X(read_misaligned) X(read_off_line)                            \
     X(write_run) X(write_run_squared) X(write_misaligned) X(write_off_line)                        \
     X(read_sector) X(reread_sector) X(write_sector) X(rewrite_sector) X(table_miss) X(table_room)  \
     X(arithmetic) X(other_instruction) X(thread_start) X(double_arithmetic)                        \
-    X(shared_wavefront) X(table_wavefront) X(line) X(conflict_wavefront) X(remote_sector) X(remote_read) \
- X(host_launch) X(prefetched_latency) X(prefetch_line) X(prefetch_crowding)                                  \
+    X(shared_wavefront) X(table_wavefront) X(conflict_wavefront) X(line) X(small_l1)               \
     X(block_latency) X(load_latency) X(cached_latency) X(step_latency) X(round_latency)            \
-    X(cluster_latency) X(cluster_size) X(serial_instruction) X(serial_issue) X(serial_l1)          \
-    X(serial_byte) X(serial_sector) X(block_launch) X(small_l1) X(code_size) X(code_fetch)         \
+    X(serial_instruction) X(serial_issue) X(serial_l1) X(serial_byte) X(serial_sector)             \
+    X(prefetched_latency) X(prefetch_line) X(prefetch_crowding)                                    \
+    X(remote_sector) X(remote_read) X(cluster_latency) X(cluster_size) X(idle_processors)          \
     X(fused_launch) X(fused_latency) X(fused_reach) X(fused_byte) X(ring_reach)                    \
-    X(spill) X(squeeze) X(sum_of_limits) X(sum_with_latency) X(idle_processors)
+    X(code_size) X(spill) X(squeeze) X(sum_of_limits) X(sum_with_latency)
+/* clang-format on */
 
 #define SF_COEFFICIENT_FIELD(name) double name;
 typedef struct {
     SF_COEFFICIENTS(SF_COEFFICIENT_FIELD)
 } sf_coefficients;
 
-/* Fitted to measurements by tools/calibrate. */
+/* Fitted to measurements by tools/fit.c. */
 extern const sf_coefficients sf_fitted_coefficients;
 
 typedef struct {
@@ -45,8 +46,11 @@ void sf_disturb_model(sf_model *model, sf_coefficients *coefficients);
 
 double sf_noise(const sf_model *model, const void *key, size_t bytes);
 
-/* Microseconds, with the threads and resident blocks that the pass says. */
-double sf_predict(const sf_model *model, const sf_schedule *schedule, const sf_work *work);
+/* The formula alone, with the threads and resident blocks that the pass says. */
+sf_estimate sf_estimate_pass(const sf_model *model, const sf_schedule *schedule, const sf_work *work);
+
+/* Microseconds, with the correction and the noise. It may give up, with infinity, at `bound`. */
+double sf_predict(const sf_model *model, const sf_schedule *schedule, const sf_work *work, double bound);
 
 /* How many items a fused pass stays behind the one before it, so that it seldom has to wait. */
 int64_t sf_fusion_lag(const sf_card *card, int resident_blocks, int64_t tiles_per_item);

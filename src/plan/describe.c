@@ -13,9 +13,10 @@ static void describe_axis(const sf_axis *axis, bool real, sf_text *text) {
             sf_print(text, "%s(", methods[axis->method]);
         sf_print(text, "%d", axis->radices[i]);
     }
-    sf_print(text, "%s", axis->direct_count < axis->radix_count ? ")"
-                         : axis->method == SF_CONVOLVE          ? " and back"
-                                                                : "");
+    sf_print(text, "%s",
+             axis->direct_count < axis->radix_count ? ")"
+             : axis->method == SF_CONVOLVE          ? " and back"
+                                                    : "");
 }
 
 void sf_describe_pass(const sf_pass *pass, const sf_grid *grid, sf_text *text) {
@@ -28,8 +29,8 @@ void sf_describe_pass(const sf_pass *pass, const sf_grid *grid, sf_text *text) {
         sf_print(text, "%s", a > 0 ? ", " : "");
         describe_axis(&pass->axes[a], a == 0 && pass->halved, text);
     }
-    sf_print(text, "%s; %" PRId64 " line%s", pass->axes[0].method == SF_PASSIVE ? "copy" : "", lines,
-             lines == 1 ? "" : "s");
+    sf_print(text, "%s; %" PRId64 " line%s", pass->axes[0].method == SF_PASSIVE ? "copy" : "",
+             lines, lines == 1 ? "" : "s");
     if (pass->sides[sf_read_side(pass)].staged)
         sf_print(text, ", staged in");
     if (pass->sides[sf_written_side(pass)].staged)

@@ -68,7 +68,8 @@ static int64_t pack(sf_digits *all, int side, bool spill) {
         *(spill ? &next->spill : &next->between) = scalars;
         int64_t length = next - all->digits == all->outer ? all->chunk : next->kept;
         /* Rows of n/2+1 values would start within sectors. */
-        scalars *= n == 0 && next->kept != next->length && length > 64 ? sf_round_up(length, 4) : length;
+        scalars *=
+            n == 0 && next->kept != next->length && length > 64 ? sf_round_up(length, 4) : length;
     }
     return scalars;
 }
@@ -78,12 +79,12 @@ static int64_t place_between(sf_digits *all) {
     /* A fold costs nothing along a strided axis, so a long real one keeps the signal's order. */
     bool stays = all->sketch->padded || (job->halved && job->axis_count == 1);
     if (all->sketch->between == SF_BETWEEN_IN_SCRATCH)
-        return pack(all, stays ? SF_SIGNAL : SF_SPECTRUM, false) *
-               sf_format_bytes(job->working);
+        return pack(all, stays ? SF_SIGNAL : SF_SPECTRUM, false) * sf_format_bytes(job->working);
     int side = all->sketch->between == SF_BETWEEN_IN_SIGNAL ? SF_SIGNAL : SF_SPECTRUM;
     for (sf_digit *digit = all->digits; digit < all->digits + all->count; digit++)
-        digit->between =
-            side == SF_SIGNAL && digit->dim == halved_dim(job) ? 2 : stride_in(all, digit, side, side);
+        digit->between = side == SF_SIGNAL && digit->dim == halved_dim(job)
+                             ? 2
+                             : stride_in(all, digit, side, side);
     if (side == SF_SPECTRUM)
         return 0;
     return pack(all, SF_SIGNAL, true) * sf_format_bytes(job->arrays[SF_SIGNAL].format);
@@ -129,7 +130,7 @@ typedef struct {
     int pass;
     int array[2];
     int first_dim, last_dim; /* of the axes that it transforms */
-    bool ends_real;    /* it is the last of several passes over the real axis */
+    bool ends_real;          /* it is the last of several passes over the real axis */
     bool spills;
     bool fused;
 } view;
@@ -137,8 +138,13 @@ typedef struct {
 static view view_of(const sf_digits *all, int index) {
     const sf_sketch *sketch = all->sketch;
     int last = sf_sketch_passes(sketch) - 1;
-    view v = {all, index < sketch->pass_count ? index : last - index, {SF_NONE, SF_NONE}, SF_NONE, SF_NONE,
-              .spills = sketch->between == SF_BETWEEN_IN_SIGNAL, .fused = index < sketch->fused};
+    view v = {all,
+              index < sketch->pass_count ? index : last - index,
+              {SF_NONE, SF_NONE},
+              SF_NONE,
+              SF_NONE,
+              .spills = sketch->between == SF_BETWEEN_IN_SIGNAL,
+              .fused = index < sketch->fused};
     if (index == 0)
         v.array[SF_SIGNAL] = SF_SIGNAL;
     if (index == last)
@@ -155,7 +161,8 @@ static view view_of(const sf_digits *all, int index) {
 }
 
 /* Twiddled early, an axis leaves the later pass a plain transform, whose lanes may run on across
- * the bins and the faster axes. The bins of a fold or a convolution are not linear enough for it. */
+ * the bins and the faster axes. The bins of a fold or a convolution are not linear enough for it.
+ */
 static bool twiddles_early(const sf_job *job, int dim) {
     return dim != job->axes[0] && sf_convolved_part(job->length[dim], job->working) == 1;
 }
@@ -171,7 +178,8 @@ static void set_steps(int64_t *step, const view *v, const sf_digit *digit) {
     if (digit->dim == v->last_dim && digit->pass > v->pass && twiddles_early(job, digit->dim))
         step[SF_AHEAD] = digit->weight[SF_SIGNAL];
     if (digit->dim == v->first_dim && v->ends_real)
-        step[SF_SPECTRUM] = digit->pass == v->pass ? job->arrays[SF_SPECTRUM].stride[digit->dim] : 0;
+        step[SF_SPECTRUM] =
+            digit->pass == v->pass ? job->arrays[SF_SPECTRUM].stride[digit->dim] : 0;
     if (v->all->sketch->padded && v->pass == 0 && digit->pass != SF_NONE)
         step[SF_PLACE] = digit->weight[SF_SIGNAL];
     if (v->spills) {
@@ -198,8 +206,8 @@ static void set_side(sf_side *side, sf_pointer *pointer, const view *v, int whic
                       .signs = (own && job->signs[index]) || sf_format_bytes(array->format) == 2};
     *pointer = (sf_pointer){array->buffer, array->offset, 0};
     if (all->outer != SF_NONE)
-        pointer->chunk_step =
-            all->chunk * array->stride[all->digits[all->outer].dim] * sf_format_bytes(array->format);
+        pointer->chunk_step = all->chunk * array->stride[all->digits[all->outer].dim] *
+                              sf_format_bytes(array->format);
 }
 
 static int64_t nearness(const sf_draft *draft, const sf_free_axis *axis) {
@@ -219,7 +227,8 @@ static void merge_free(sf_draft *draft) {
     for (int i = 0; i < draft->free_count; i++) {
         bool continues = kept > 0;
         for (int c = 0; c < SF_CHANNELS && continues; c++)
-            continues = draft->free[i].step[c] == draft->free[kept - 1].step[c] * draft->free[kept - 1].count;
+            continues = draft->free[i].step[c] ==
+                        draft->free[kept - 1].step[c] * draft->free[kept - 1].count;
         if (continues)
             draft->free[kept - 1].count *= draft->free[i].count;
         else
@@ -264,13 +273,15 @@ static void add_axes(sf_draft *draft, sf_planned_pass *planned, const view *v) {
         if (digit->pass != v->pass)
             continue;
         if (pass->axis_count == 0) {
-            pass->halved = digit->dim == halved_dim(all->job) && v->pass == 0 && !all->sketch->padded;
+            pass->halved =
+                digit->dim == halved_dim(all->job) && v->pass == 0 && !all->sketch->padded;
             pass->sides[SF_SPECTRUM].edges =
                 v->ends_real || (pass->halved && digit->weight[SF_SIGNAL] == 1);
         }
         int others = twiddles_early(all->job, digit->dim) ? SF_SIGNAL : SF_SPECTRUM;
         if (digit->weight[others] > 1)
-            *(others == SF_SIGNAL ? &pass->ahead_length : &pass->done_length) = digit->weight[others];
+            *(others == SF_SIGNAL ? &pass->ahead_length : &pass->done_length) =
+                digit->weight[others];
         sf_axis *axis = &pass->axes[pass->axis_count++];
         axis->length = (int32_t)digit->length;
         set_steps(axis->step, v, digit);

@@ -6,8 +6,8 @@
 
 typedef struct {
     int dim, pass;
-    int64_t length, kept;  /* before and after its pass */
-    int64_t weight[2];     /* along its axis, in the signal and in the spectrum */
+    int64_t length, kept;   /* before and after its pass */
+    int64_t weight[2];      /* along its axis, in the signal and in the spectrum */
     int64_t between, spill; /* its strides between the passes */
 } sf_digit;
 
@@ -17,7 +17,7 @@ typedef struct {
     sf_digit digits[SF_MAX_DIGITS];
     int count;
     uint32_t slower; /* the digits whose elements are the items of a fused kernel */
-    int outer; /* the digit that is cut into chunks, or SF_NONE */
+    int outer;       /* the digit that is cut into chunks, or SF_NONE */
     int64_t batch, chunk, scratch_bytes;
 } sf_digits;
 

@@ -55,7 +55,8 @@ static void add_pipeline(sf_planned_job *planned, const sf_job *job, const sf_sk
     for (int i = 0; i < sketch->fused; i++)
         tiles += sf_tile_count(&planned->passes[i].tiling.pass, &planned->passes[i].tiling.grid);
     sf_pipeline pipeline = {
-        items, sf_fusion_lag(job->model->card, first->pass.resident_blocks, tiles / items), items, 0};
+        items, sf_fusion_lag(job->model->card, first->pass.resident_blocks, tiles / items), items,
+        0};
     pipeline.lag = sf_min(pipeline.lag, items);
     if (sf_sketch_has_ring(sketch)) {
         int64_t item_bytes = planned->scratch_bytes / items;

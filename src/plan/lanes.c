@@ -9,10 +9,11 @@ static bool is_outer(const sf_draft *draft, int axis) {
     return draft->outer_loop && axis == draft->free_count - 1;
 }
 
-/* An outer loop must be the slowest and the lanes' loop the fastest, so only a lone axis is both. */
+/* An outer loop must be the slowest and the lanes' loop the fastest, so only a lone axis is both.
+ */
 static int add_widths(sf_lanes *choices, int count, const sf_draft *draft, sf_lanes lanes,
                       int64_t most) {
-    static const int32_t widths[] = {2,  3,  4,  5,  6,   7,   8,   10,  12,  14,  16,  20,   24,
+    static const int32_t widths[] = {2,  3,  4,  5,  6,  7,   8,   10,  12,  14,  16,  20,   24,
                                      32, 40, 48, 64, 96, 128, 192, 256, 384, 512, 768, 1024, 2048};
     int64_t length = draft->free[lanes.cut].count;
     if (is_outer(draft, lanes.cut) && (lanes.cut > lanes.whole || draft->pass.fused))
@@ -20,7 +21,8 @@ static int add_widths(sf_lanes *choices, int count, const sf_draft *draft, sf_la
     for (int i = 0; i < SF_COUNT(widths) && count < SF_MAX_LANE_CHOICES; i++) {
         /* A width that is no multiple of a sector may as well balance the tiles. */
         int64_t tiles = sf_ceil_div(length, widths[i]);
-        lanes.width = widths[i] % 4 == 0 && tiles > 4 ? widths[i] : (int32_t)sf_ceil_div(length, tiles);
+        lanes.width =
+            widths[i] % 4 == 0 && tiles > 4 ? widths[i] : (int32_t)sf_ceil_div(length, tiles);
         if (lanes.width > most)
             break;
         if (memcmp(&lanes, &choices[count - 1], sizeof lanes) != 0)

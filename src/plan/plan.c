@@ -1,4 +1,5 @@
-/* Most problems are one job. An axis that cannot share a chain with others gets a job of its own. */
+/* Most problems are one job. An axis that cannot share a chain with others gets a job of its own.
+ */
 #include "plan/plan.h"
 
 #include <inttypes.h>
@@ -24,7 +25,8 @@ typedef struct {
 } request;
 
 static bool fits_block(const request *r, int64_t length, bool real) {
-    return sf_line_footprint(length, real, r->working) <= sf_block_capacity(r->model->card, r->working);
+    return sf_line_footprint(length, real, r->working) <=
+           sf_block_capacity(r->model->card, r->working);
 }
 
 static uint32_t axes_to_pad(const request *r, bool eagerly) {
@@ -33,7 +35,8 @@ static uint32_t axes_to_pad(const request *r, bool eagerly) {
     for (int d = 0; d < p->rank; d++) {
         int64_t convolved = sf_convolved_part(p->length[d], r->working);
         if (p->transformed >> d & 1 && convolved > 1 &&
-            (!fits_block(r, convolved, d == p->halved) || (eagerly && convolved > LONG_CONVOLUTION)))
+            (!fits_block(r, convolved, d == p->halved) ||
+             (eagerly && convolved > LONG_CONVOLUTION)))
             axes |= 1U << d;
     }
     return axes;
@@ -106,7 +109,8 @@ static sf_job job_of(const request *r, uint32_t axes, bool first, bool last) {
     job.arrays[SF_SIGNAL] = first ? own_array(p, SF_SIGNAL) : between;
     job.arrays[SF_SPECTRUM] = last ? own_array(p, SF_SPECTRUM) : between;
     sf_buffer from = job.arrays[SF_SIGNAL].buffer, to = job.arrays[SF_SPECTRUM].buffer;
-    job.aliased = from == to || (p->in_place && from != SF_BUFFER_SCRATCH && to != SF_BUFFER_SCRATCH);
+    job.aliased =
+        from == to || (p->in_place && from != SF_BUFFER_SCRATCH && to != SF_BUFFER_SCRATCH);
     job.coincide = from == to || p->rows_coincide;
     job.may_write_spectrum = to == SF_BUFFER_SCRATCH || !p->reversed || p->rows_coincide;
     job.scratch_limit = r->scratch_limit - job.scratch_offset;
@@ -139,7 +143,8 @@ static skipfft_status try_request(sf_route *best, const request *r) {
         sf_planned_job planned;
         (groups[at] & r->padded ? sf_plan_long_bluestein : sf_plan_chain)(&planned, &job);
         route.us += planned.us;
-        route.scratch_bytes = sf_max(route.scratch_bytes, job.scratch_offset + planned.scratch_bytes);
+        route.scratch_bytes =
+            sf_max(route.scratch_bytes, job.scratch_offset + planned.scratch_bytes);
         if (isfinite(planned.us))
             status = append_job(&route, &planned, job.reversed);
     }
@@ -163,7 +168,8 @@ static skipfft_status plan_within(sf_route *route, request r, int64_t scratch_li
 }
 
 static skipfft_status find_route(sf_route *route, request r) {
-    int64_t limit = r.problem->scratch_limit < INT64_MAX ? (int64_t)r.problem->scratch_limit : INT64_MAX;
+    int64_t limit =
+        r.problem->scratch_limit < INT64_MAX ? (int64_t)r.problem->scratch_limit : INT64_MAX;
     SF_TRY(plan_within(route, r, limit == INT64_MAX ? generous_scratch : limit));
     if (isfinite(route->us))
         return SKIPFFT_OK;
@@ -172,7 +178,8 @@ static skipfft_status find_route(sf_route *route, request r) {
         return sf_fail(SKIPFFT_UNSUPPORTED, "an axis is too long, or has too large a prime factor");
     if (route->scratch_bytes > limit)
         return sf_fail(SKIPFFT_SCRATCH_TOO_SMALL,
-                       "no plan does with a scratch of %" PRId64 " bytes; the fastest takes %" PRId64,
+                       "no plan does with a scratch of %" PRId64
+                       " bytes; the fastest takes %" PRId64,
                        limit, route->scratch_bytes);
     return SKIPFFT_OK;
 }

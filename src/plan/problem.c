@@ -51,7 +51,8 @@ static skipfft_status read_shape(sf_problem *p, const skipfft_desc *desc) {
     for (int d = 0; d < p->rank; d++) {
         p->length[d] = desc->shape[d];
         if (p->length[d] < 1)
-            return sf_fail(SKIPFFT_INVALID_SIZE, "axis %d has the length %" PRId64, d, p->length[d]);
+            return sf_fail(SKIPFFT_INVALID_SIZE, "axis %d has the length %" PRId64, d,
+                           p->length[d]);
         if (p->length[d] > most_scalars / 4 / elements)
             return sf_fail(SKIPFFT_INVALID_SIZE, "the shape has too many elements to address");
         elements *= p->length[d];
@@ -79,7 +80,8 @@ static skipfft_status read_strides(sf_problem *p, int side, const int64_t *given
         int64_t room = (most_scalars - reach) / scalars / (length - 1);
         if (stride > room || stride < -room)
             return sf_fail(SKIPFFT_INVALID_SIZE,
-                           "the stride %" PRId64 " of axis %d reaches too far to address", stride, d);
+                           "the stride %" PRId64 " of axis %d reaches too far to address", stride,
+                           d);
         p->stride[side][d] = stride * scalars;
         reach += sf_abs(stride) * scalars * (length - 1);
         below += sf_max(0, -stride) * scalars * (length - 1);
@@ -116,7 +118,8 @@ static bool rows_coincide(const sf_problem *p) {
         /* The two rows are taken as one solid run. */
         if ((signal < 0) != (spectrum < 0))
             return false;
-        int64_t reach = sf_max(sf_abs(signal) * (length[d] - 1), sf_abs(spectrum) * (length[d] / 2));
+        int64_t reach =
+            sf_max(sf_abs(signal) * (length[d] - 1), sf_abs(spectrum) * (length[d] / 2));
         bool ends_real = signal > 0 && reach > spectrum * (length[d] / 2);
         length[d] = reach + (ends_real ? 1 : 2);
         stride[d] = 1;

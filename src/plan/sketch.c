@@ -23,8 +23,8 @@ void sf_offer_sketch(sf_sketches *sketches, const sf_job *job, sf_sketch sketch)
     sf_digits digits;
     if (!sf_lay_out_digits(&digits, job, &sketch))
         return;
-    double bound = sketches->count == SF_KEPT_SKETCHES ? sketches->list[sketches->count - 1].guess
-                                                       : INFINITY;
+    double bound =
+        sketches->count == SF_KEPT_SKETCHES ? sketches->list[sketches->count - 1].guess : INFINITY;
     sketch.guess = 0;
     for (int i = 0; i < sf_sketch_passes(&sketch) && sketch.guess < bound; i++) {
         sf_draft draft;

@@ -12,9 +12,6 @@
 
 enum { KB = 1024, MOST_THREADS = 1024, WARP = 32, FINALISTS = 4, LARGEST_CLUSTER_TILE = 1024 * KB };
 
-/* The driver keeps this much of a processor's shared memory for each block. */
-enum { RESERVED_SHARED = KB };
-
 /* More blocks than this hide each other's loads. */
 enum { MOST_BLOCKS_TO_PREFETCH = 6 };
 
@@ -53,7 +50,7 @@ static int64_t line_values(const sf_pass *pass) {
 
 static int blocks_that_fit(const sf_card *card, int threads, int shared_bytes) {
     int64_t blocks = sf_min(card->blocks_per_processor, card->threads_per_processor / threads);
-    return (int)sf_min(blocks, card->shared_per_processor / (shared_bytes + RESERVED_SHARED));
+    return (int)sf_min(blocks, card->shared_per_processor / (shared_bytes + SF_RESERVED_SHARED));
 }
 
 static bool holds_too_much(const sf_schedule *s) {
@@ -83,16 +80,16 @@ static void try_threads(const search *from, const sf_schedule *s, const sf_work 
     }
     for (int blocks = roomy; blocks <= sf_min(most, roomy + 1); blocks++) {
         trial->resident_blocks = blocks;
-        trial->shared_limit = (int32_t)sf_min(card->shared_per_block,
-                                              card->shared_per_processor / blocks - RESERVED_SHARED);
+        trial->shared_limit = (int32_t)sf_min(
+            card->shared_per_block, card->shared_per_processor / blocks - SF_RESERVED_SHARED);
         trial->shared_limit -= trial->fused ? SF_TICKET_BYTES : 0;
         /* Half a wave ahead is early enough, and the L2 still has the tile when it is wanted. */
         int32_t half_wave = card->processors * blocks / (2 * trial->cluster);
-        bool may_prefetch = blocks <= MOST_BLOCKS_TO_PREFETCH && !trial->fused && s->step_count > 1 &&
-                            work->blocks > 4.0 * half_wave * trial->cluster;
+        bool may_prefetch = blocks <= MOST_BLOCKS_TO_PREFETCH && !trial->fused &&
+                            s->step_count > 1 && work->blocks > 4.0 * half_wave * trial->cluster;
         for (int prefetches = 0; prefetches <= may_prefetch; prefetches++) {
             trial->prefetch_distance = prefetches * half_wave;
-            double us = sf_predict(model, s, work) * sf_noise(model, trial, sizeof *trial);
+            double us = sf_predict(model, s, work, best->us);
             if (us < best->us) {
                 best->pass = *trial;
                 best->us = us;
@@ -134,7 +131,8 @@ static void enter_finalist(search *s, const sf_tiling *tiling) {
         at++;
     if (at == FINALISTS || s->finalists[at].us == tiling->us)
         return;
-    memmove(&s->finalists[at + 1], &s->finalists[at], (FINALISTS - 1 - (size_t)at) * sizeof *tiling);
+    memmove(&s->finalists[at + 1], &s->finalists[at],
+            (FINALISTS - 1 - (size_t)at) * sizeof *tiling);
     s->finalists[at] = *tiling;
 }
 
@@ -234,7 +232,7 @@ void sf_rate_tiling(sf_tiling *tiling, const sf_model *model) {
     sf_layouts_pad(&schedule);
     sf_count_work(&work, &schedule, &tiling->grid);
     tiling->us =
-        sf_predict(model, &schedule, &work) * sf_noise(model, &tiling->pass, sizeof tiling->pass);
+        sf_predict(model, &schedule, &work, INFINITY);
 }
 
 /* The gaps in shared memory are costly to find, so only the finalists get theirs. */
@@ -251,7 +249,8 @@ static bool may_want_cluster(const search *s, int64_t line_bytes) {
     const sf_tiling *single = &s->finalists[0];
     if (!isfinite(single->us) || line_bytes > 48 * KB)
         return true;
-    int64_t run = sf_min(sf_tile_run(&single->pass, SF_SIGNAL), sf_tile_run(&single->pass, SF_SPECTRUM));
+    int64_t run =
+        sf_min(sf_tile_run(&single->pass, SF_SIGNAL), sf_tile_run(&single->pass, SF_SPECTRUM));
     return line_bytes > 6 * KB && (run < 128 || single->pass.resident_blocks == 1);
 }
 
@@ -289,7 +288,8 @@ void sf_find_tiling(sf_tiling *tiling, const sf_model *model, const sf_draft *dr
 
 /* In copies of the data: large tiles leave nothing to overlap their loads with. */
 static double size_penalty(const sf_card *card, int64_t bytes) {
-    if (bytes > card->shared_per_block * (int64_t)card->max_cluster / 3 && bytes > card->shared_per_block)
+    if (bytes > card->shared_per_block * (int64_t)card->max_cluster / 3 &&
+        bytes > card->shared_per_block)
         return INFINITY;
     double share = (double)bytes / card->shared_per_processor;
     return share <= 1 ? 1.05 + 0.5 * share : 1.5 + 0.1 * share;

@@ -16,7 +16,8 @@ typedef struct {
     sf_pass pass;
     sf_free_axis free[SF_MAX_LOOPS]; /* the nearest neighbours first */
     int free_count;
-    /* The last free axis is to be the slowest loop, whose count may change from launch to launch. */
+    /* The last free axis is to be the slowest loop, whose count may change from launch to launch.
+     */
     bool outer_loop;
 } sf_draft;
 

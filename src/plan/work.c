@@ -19,7 +19,8 @@ static int64_t step_bytes(const sf_pass *pass, const int64_t *step, int side) {
 int64_t sf_tile_run(const sf_pass *pass, int side) {
     int64_t run = element_bytes(pass, side);
     for (int a = 0; a < pass->axis_count; a++) {
-        if (step_bytes(pass, pass->axes[a].step, side) == run && sf_axis_length(pass, a, side) > 1) {
+        if (step_bytes(pass, pass->axes[a].step, side) == run &&
+            sf_axis_length(pass, a, side) > 1) {
             run *= sf_axis_length(pass, a, side);
             a = -1;
         }
@@ -40,6 +41,21 @@ static int64_t run_alignment(const sf_pass *pass, const sf_grid *grid, int side,
     return bits & -bits;
 }
 
+static sf_side_work shape_of_tile(const sf_pass *pass, const sf_grid *grid, int side) {
+    int64_t run = sf_tile_run(pass, side), alignment = run_alignment(pass, grid, side, run);
+    int64_t span = run, bits = 0;
+    for (int a = 0; a < pass->axis_count; a++) {
+        int64_t step = step_bytes(pass, pass->axes[a].step, side);
+        span += step >= run ? step * (sf_axis_length(pass, a, side) - 1) : 0;
+        bits |= step >= run ? step : 0;
+    }
+    return (sf_side_work){.run_bytes = (float)run,
+                          .misalignment = (float)(SECTOR - sf_min(alignment, SECTOR)),
+                          .line_misalignment = (float)(LINE - alignment),
+                          .span_bytes = (float)span,
+                          .stride_alignment = (float)sf_max(bits & -bits, LINE)};
+}
+
 /* ---- Global memory ---- */
 
 typedef struct {
@@ -48,7 +64,8 @@ typedef struct {
 
 static warp_pattern pattern_of(const sf_schedule *s, const sf_step *step, int side) {
     const sf_port *port = &step->ports[side];
-    int scalar = sf_format_bytes(s->pass->sides[side].format), element = element_bytes(s->pass, side);
+    int scalar = sf_format_bytes(s->pass->sides[side].format),
+        element = element_bytes(s->pass, side);
     warp_pattern pattern = {element, 1e9};
     for (int i = 0; i < step->order_count && pattern.run < WARP * element; i++) {
         const sf_dim *dim = &s->dims[step->order[i]];
@@ -56,7 +73,8 @@ static warp_pattern pattern_of(const sf_schedule *s, const sf_step *step, int si
         int outer = convolved ? dim->stands_for : step->order[i];
         double distance = (double)(scalar * sf_dim_step(s, outer, side));
         if (convolved && port->map == SF_MAP_PERMUTED) {
-            double on_line = fmin(WARP * element / pattern.run, s->dims[port->held].weight[SF_SIGNAL]);
+            double on_line =
+                fmin(WARP * element / pattern.run, s->dims[port->held].weight[SF_SIGNAL]);
             pattern.gap = distance * s->dims[dim->stands_for].size / on_line;
             break;
         }
@@ -98,9 +116,12 @@ static void count_global(sf_work *work, const sf_schedule *s, const sf_grid *gri
     work->steps[index].lines += (float)(values * touched(pattern, element, alignment, LINE));
     total->sectors +=
         (float)(values * touched(pattern, element, alignment, SECTOR) * step->items / WARP);
+    if (!step->beside)
+        total->warp_run_bytes = (float)fmin(pattern.run, 2 * LINE);
     total->bytes += (float)(values * element * step->items);
 
-    double extra = 1 + 2 * (pass->sides[side].format > SF_FORMAT_F64) + 3 * pass->sides[side].spilled;
+    double extra =
+        1 + 2 * (pass->sides[side].format > SF_FORMAT_F64) + 3 * pass->sides[side].spilled;
     extra += pass->ragged && side == sf_read_side(pass);
     work->steps[index].other_instructions += (float)(values * extra + 3 * pass->ragged);
     if (pass->sides[side].signs)
@@ -124,7 +145,8 @@ static double address_instructions(const sf_schedule *s, const sf_step *step, co
     return count;
 }
 
-static double remote_sectors(const sf_schedule *s, const sf_step *step, const sf_form *form, int element) {
+static double remote_sectors(const sf_schedule *s, const sf_step *step, const sf_form *form,
+                             int element) {
     int64_t run = 1, bits = 0;
     for (int i = 0; i < step->order_count; i++) {
         if (form->of[step->order[i]] == run)
@@ -133,7 +155,8 @@ static double remote_sectors(const sf_schedule *s, const sf_step *step, const sf
             bits |= form->of[step->order[i]];
     }
     bits |= form->of[step->ports[SF_SPECTRUM].held] | SECTOR;
-    return touched((warp_pattern){(double)(run * element), 1e9}, element, (bits & -bits) * element, SECTOR);
+    return touched((warp_pattern){(double)(run * element), 1e9}, element, (bits & -bits) * element,
+                   SECTOR);
 }
 
 static void count_port(sf_work *work, const sf_schedule *s, const sf_grid *grid, int index,
@@ -225,7 +248,8 @@ static double table_bytes_of_block(const sf_schedule *s) {
         if (table->kind == SF_TABLE_ROOTS && table->modulus > pass->axes[0].length &&
             table->modulus == pass->done_length * pass->axes[0].length)
             entries = (double)table->rows * fmax(4, lanes);
-        else if (table->kind == SF_TABLE_ROOTS && pass->ahead_length && table->columns == pass->ahead_count)
+        else if (table->kind == SF_TABLE_ROOTS && pass->ahead_length &&
+                 table->columns == pass->ahead_count)
             entries = (double)table->rows * 4;
         else if (table->kind == SF_TABLE_FILTER && table->rows > 1)
             entries = (double)table->columns * lanes;
@@ -241,13 +265,8 @@ void sf_count_work(sf_work *work, const sf_schedule *schedule, const sf_grid *gr
     work->blocks = (double)sf_tile_count(pass, grid) * pass->cluster;
     work->items = pass->loop_count ? (double)grid->loops[pass->loop_count - 1].count : 1;
     work->table_bytes = (float)table_bytes_of_block(schedule);
-    for (int side = SF_SIGNAL; side <= SF_SPECTRUM; side++) {
-        int64_t run = sf_tile_run(pass, side), alignment = run_alignment(pass, grid, side, run);
-        work->sides[side == sf_written_side(pass)] =
-            (sf_side_work){.run_bytes = (float)run,
-                           .misalignment = (float)(SECTOR - sf_min(alignment, SECTOR)),
-                           .line_misalignment = (float)(LINE - alignment)};
-    }
+    for (int side = SF_SIGNAL; side <= SF_SPECTRUM; side++)
+        work->sides[side == sf_written_side(pass)] = shape_of_tile(pass, grid, side);
     for (int i = 0; i < schedule->step_count; i++) {
         work->steps[i] = (sf_step_work){0};
         count_actions(&work->steps[i], schedule, &schedule->steps[i]);

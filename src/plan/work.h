@@ -17,6 +17,8 @@ typedef struct {
     float run_bytes;    /* of adjacent elements in the tile */
     float misalignment; /* the bytes that a run's first sector wastes, on average */
     float line_misalignment;
+    float span_bytes, stride_alignment; /* of the tile, and the power of two between its runs */
+    float warp_run_bytes;
     float sectors; /* as the warps ask for them */
 } sf_side_work;
 

@@ -1,0 +1,124 @@
+#include "plan/correction.h"
+
+#include <math.h>
+
+#include "base/number.h"
+
+enum { WARP = 32, SECTOR = 32, LINE = 128 };
+
+/* Near enough to a logarithm, and the same on every host, as the choice of plans must be. */
+static float octaves(double x) {
+    int exponent;
+    double fraction = frexp(x, &exponent);
+    return (float)(exponent + 2 * fraction - 2);
+}
+
+/* ---- Features ---- */
+
+static float *list_limits(float *f, const sf_card *card, const sf_estimate *e) {
+    const double shares[] = {e->issue, e->doubles, e->l1, e->l2, e->memory, e->latency, e->misses};
+    for (int i = 0; i < SF_COUNT(shares); i++)
+        *f++ = (float)shares[i];
+    *f++ = octaves(fmin(ceil(e->waves) / e->resident, 16));
+    *f++ = (float)(e->waves / ceil(e->waves));
+    *f++ = (float)fmin(e->under_way / card->l2_bytes, 1.5);
+    *f++ = octaves(e->l1_bytes);
+    *f++ = (float)fmin(e->pressure, 1.6);
+    *f++ = (float)fmin(e->instructions / 1024, 10);
+    *f++ = octaves(e->load_groups);
+    return f;
+}
+
+static float *list_block(float *f, const sf_schedule *s, const sf_work *work, const sf_estimate *e) {
+    const sf_pass *pass = s->pass;
+    double warps = e->resident * pass->threads / WARP;
+    *f++ = octaves(pass->threads);
+    *f++ = octaves(e->resident);
+    *f++ = (float)(1 / e->resident);
+    *f++ = (float)(8 / fmax(warps, 4));
+    *f++ = (float)(warps / (4 * ceil(warps / 4)));
+    *f++ = octaves(fmax(1, e->resident * work->sides[0].bytes));
+    *f++ = (float)fmin(1.5, work->table_bytes / e->l1_bytes);
+    *f++ = pass->working == SF_FORMAT_F64;
+    *f++ = octaves(pass->cluster);
+    *f++ = pass->cluster > 1;
+    *f++ = (float)(pass->cluster > 1 ? fmod(16 * e->resident, pass->cluster) / (16 * e->resident) : 0);
+    *f++ = pass->prefetch_distance > 0;
+    *f++ = pass->fused > 0;
+    *f++ = pass->sides[SF_SIGNAL].ring || pass->sides[SF_SPECTRUM].ring;
+    *f++ = pass->done_length > 0;
+    return f;
+}
+
+static float *list_steps(float *f, const sf_schedule *s, const sf_work *work) {
+    double least_use = 1, wavefronts = 1, conflicts = 0;
+    int64_t largest_radix = 1, largest_prime = 1, barriers = 0;
+    bool rader = false, convolves = false;
+    for (int i = 0; i < s->step_count; i++) {
+        const sf_step *step = &s->steps[i];
+        if (step->beside)
+            continue;
+        int radix = sf_step_radix(s, step);
+        least_use = fmin(least_use, (double)step->items / (sf_step_rounds(s, step) * s->pass->threads));
+        wavefronts += work->steps[i].shared_wavefronts * (double)step->items;
+        conflicts += work->steps[i].conflict_wavefronts * (double)step->items;
+        largest_radix = sf_max(largest_radix, radix);
+        largest_prime = sf_max(largest_prime, sf_rough_part(radix, 5));
+        barriers += 1 + sf_step_rearranges(s, step);
+        rader = rader || step->ports[SF_SIGNAL].map == SF_MAP_PERMUTED;
+        convolves = convolves || step->returning;
+    }
+    *f++ = (float)least_use;
+    *f++ = (float)fmin(2, conflicts / wavefronts);
+    *f++ = (float)largest_radix;
+    *f++ = (float)largest_prime;
+    *f++ = (float)barriers;
+    *f++ = s->step_count == 1;
+    *f++ = rader;
+    *f++ = convolves && !rader;
+    *f++ = (float)s->pass->halved * (s->pass->reversed ? -1.0F : 1.0F);
+    return f;
+}
+
+static float *list_side(float *f, const sf_schedule *s, const sf_side_work *work, int side) {
+    const sf_side *own = &s->pass->sides[side];
+    double shortness = fmin(4, LINE / work->run_bytes);
+    *f++ = (float)shortness;
+    *f++ = (float)(shortness * work->misalignment / SECTOR);
+    *f++ = (float)(shortness * work->line_misalignment / LINE);
+    *f++ = octaves(fmin(4, work->sectors * SECTOR / work->bytes));
+    *f++ = octaves(fmax(1, work->span_bytes / (1 << 20)));
+    *f++ = octaves(work->stride_alignment);
+    *f++ = octaves(work->warp_run_bytes);
+    *f++ = own->staged;
+    *f++ = own->spilled;
+    return f;
+}
+
+void sf_list_features(float *features, const sf_card *card, const sf_schedule *schedule,
+                      const sf_work *work, const sf_estimate *estimate) {
+    float *f = list_limits(features, card, estimate);
+    f = list_steps(list_block(f, schedule, work, estimate), schedule, work);
+    f = list_side(f, schedule, &work->sides[0], sf_read_side(schedule->pass));
+    list_side(f, schedule, &work->sides[1], sf_written_side(schedule->pass));
+}
+
+/* ---- The network ---- */
+
+float sf_correction_output(const sf_correction *correction, const float *features, float *neurons) {
+    float sums[SF_NEURONS], output = 0;
+    for (int n = 0; n < SF_NEURONS; n++)
+        sums[n] = correction->weights[SF_FEATURES][n];
+    for (int i = 0; i < SF_FEATURES; i++)
+        for (int n = 0; n < SF_NEURONS; n++)
+            sums[n] += features[i] * correction->weights[i][n];
+    for (int n = 0; n < SF_NEURONS; n++)
+        neurons[n] = sums[n] > 0 ? sums[n] : 0;
+    for (int n = 0; n < SF_NEURONS; n++)
+        output += neurons[n] * correction->outputs[n];
+    return output;
+}
+
+double sf_correction_factor(float output) {
+    return fmin(2.5, fmax(SF_LEAST_CORRECTION, 1 + output));
+}

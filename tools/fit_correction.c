@@ -1,0 +1,113 @@
+/* Trains the correction with Adam and weight decay, on standardised features. It is seeded. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/number.h"
+#include "kernels.h"
+
+enum { UPDATES = 120000, BATCH = 64, WEIGHTS = sizeof(sf_correction) / sizeof(float) };
+
+static const double rate = 2e-3, decay = 0.08, outlier = 0.03;
+
+typedef struct {
+    float features[SF_MAX_FUSED][SF_FEATURES];
+    double shares[SF_MAX_FUSED]; /* the formula's time of each pass, over the measured time */
+    int pass_count;
+} example;
+
+typedef struct {
+    double mean[SF_FEATURES], spread[SF_FEATURES];
+} scaling;
+
+static uint64_t next_random(void) {
+    static uint64_t count;
+    count++;
+    uint64_t once = sf_hash(&count, sizeof count);
+    return sf_hash(&once, sizeof once);
+}
+
+static example example_of(const kernel *k, const sf_coefficients *coefficients) {
+    sf_model model = {&k->measured.card, coefficients, 0, 0};
+    example e = {.pass_count = k->measured.pass_count};
+    for (int i = 0; i < e.pass_count; i++) {
+        sf_estimate estimate = sf_estimate_pass(&model, &k->schedules[i], &k->works[i]);
+        sf_list_features(e.features[i], model.card, &k->schedules[i], &k->works[i], &estimate);
+        e.shares[i] = estimate.us / k->measured.us;
+    }
+    return e;
+}
+
+static scaling standardise(example *examples, size_t count) {
+    scaling s = {{0}, {0}};
+    for (int i = 0; i < SF_FEATURES; i++) {
+        for (size_t k = 0; k < count; k++)
+            s.mean[i] += examples[k].features[0][i] / (double)count;
+        for (size_t k = 0; k < count; k++)
+            s.spread[i] += pow(examples[k].features[0][i] - s.mean[i], 2) / (double)count;
+        s.spread[i] = sqrt(s.spread[i]) + 0.02;
+        for (size_t k = 0; k < count; k++)
+            for (int pass = 0; pass < SF_MAX_FUSED; pass++)
+                examples[k].features[pass][i] = (float)((examples[k].features[pass][i] - s.mean[i]) / s.spread[i]);
+    }
+    return s;
+}
+
+/* Adds the example's gradient, and returns its error. */
+static double learn(sf_correction *gradient, const sf_correction *net, const example *e) {
+    float neurons[SF_MAX_FUSED][SF_NEURONS];
+    double ratio = 0;
+    for (int pass = 0; pass < e->pass_count; pass++)
+        ratio += e->shares[pass] * fmax(0.1, 1 + sf_correction_output(net, e->features[pass], neurons[pass]));
+    double error = log(ratio);
+    for (int pass = 0; pass < e->pass_count; pass++) {
+        float slope = (float)(error / hypot(error, outlier) * e->shares[pass] / ratio), inner[SF_NEURONS];
+        for (int n = 0; n < SF_NEURONS; n++) {
+            gradient->outputs[n] += slope * neurons[pass][n];
+            inner[n] = neurons[pass][n] > 0 ? slope * net->outputs[n] : 0;
+        }
+        for (int i = 0; i <= SF_FEATURES; i++)
+            for (int n = 0; n < SF_NEURONS; n++)
+                gradient->weights[i][n] += inner[n] * (i < SF_FEATURES ? e->features[pass][i] : 1);
+    }
+    return error;
+}
+
+static void train(sf_correction *net, const example *examples, size_t count) {
+    static double momentum[WEIGHTS], power[WEIGHTS];
+    float *weights = (float *)net;
+    for (int w = 0; w < WEIGHTS; w++)
+        weights[w] = (float)(next_random() % 2001) / 10000 - 0.1F;
+    for (int update = 0; update < UPDATES; update++) {
+        sf_correction gradient = {{{0}}, {0}};
+        for (int i = 0; i < BATCH; i++)
+            learn(&gradient, net, &examples[next_random() % count]);
+        double step = rate * fmin(update / 1000.0, 1 - (double)update / UPDATES);
+        for (int w = 0; w < WEIGHTS; w++) {
+            double slope = ((const float *)&gradient)[w];
+            momentum[w] += 0.1 * (slope - momentum[w]);
+            power[w] += 0.002 * (slope * slope - power[w]);
+            weights[w] -= (float)(step * (momentum[w] / (sqrt(power[w]) + 1e-6) + decay * weights[w]));
+        }
+    }
+}
+
+double fit_correction(sf_correction *correction, const sf_coefficients *coefficients, kernels all) {
+    example *examples = must(calloc(all.count, sizeof *examples));
+    for (size_t k = 0; k < all.count; k++)
+        examples[k] = example_of(all.at[k], coefficients);
+    scaling s = standardise(examples, all.count);
+    train(correction, examples, all.count);
+    double sum = 0;
+    sf_correction unused = {{{0}}, {0}};
+    for (size_t k = 0; k < all.count; k++)
+        sum += fabs(learn(&unused, correction, &examples[k]));
+    free(examples);
+    /* The library takes the features as they are. */
+    for (int i = 0; i < SF_FEATURES; i++) {
+        for (int n = 0; n < SF_NEURONS; n++) {
+            correction->weights[i][n] /= (float)s.spread[i];
+            correction->weights[SF_FEATURES][n] -= correction->weights[i][n] * (float)s.mean[i];
+        }
+    }
+    return sum / (double)all.count;
+}

@@ -1,0 +1,27 @@
+/* Measured kernels, with what the cost model counts in them. */
+#ifndef TOOLS_KERNELS_H
+#define TOOLS_KERNELS_H
+
+#include "samples.h"
+
+typedef struct {
+    sample measured;
+    sf_schedule schedules[SF_MAX_FUSED];
+    sf_work works[SF_MAX_FUSED];
+} kernel;
+
+typedef struct {
+    kernel **at;
+    size_t count;
+} kernels;
+
+/* Ends the program if `memory` is NULL. */
+void *must(void *memory);
+
+/* fit_formula.c: improves the coefficients, and returns the mean error that is left. */
+double fit_formula(sf_coefficients *coefficients, kernels all);
+
+/* fit_correction.c: trains the correction of that formula, and returns the same. */
+double fit_correction(sf_correction *correction, const sf_coefficients *coefficients, kernels all);
+
+#endif
