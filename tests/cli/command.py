@@ -34,5 +34,5 @@ def output_of(*arguments, **options):
 
 def assert_refused(result, cause, code=FAILURE):
     assert result.returncode == code, result.stderr
-    assert result.stderr.startswith("skipfft: ")
-    assert cause in result.stderr
+    lines = result.stderr.splitlines()
+    assert any(line.startswith("skipfft: ") and cause in line for line in lines), result.stderr

@@ -90,9 +90,10 @@ def test_cufft_runs_beside_us_even_under_our_own_preload():
         ("refusal", "failed"),
     ],
 )
-def test_a_planted_fault_is_noticed(fault, status):
+@pytest.mark.parametrize("batch", [7, 70], ids=["exact error", "estimated error"])
+def test_a_planted_fault_is_noticed(fault, status, batch):
     result, [row] = bench(
-        *["c2c", "48x50", "--batch", "7", "--device", "cpu"],
+        *["c2c", "48x50", "--batch", batch, "--device", "cpu"],
         program=PROGRAMS / "skipfft_with_faults",
         env={"PLANTED_FAULT": fault},
     )
