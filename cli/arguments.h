@@ -6,7 +6,7 @@
 
 #include <skipfft.h>
 
-#define COUNT_OF(array) ((int)(sizeof(array) / sizeof *(array)))
+#define COUNT_OF(array) ((int)(sizeof(array) / sizeof((array)[0])))
 
 /* A table of these ends with a NULL name. */
 typedef struct option {

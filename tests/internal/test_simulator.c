@@ -184,21 +184,20 @@ static void only_the_faulty_twin_is_stopped(const void *data) {
     CHECK(memory.input[0] == 1 && memory.after[0] == 0);
 }
 
-#define FAULT(kernel, diagnosis)                                                                   \
-    { #kernel, kernel, diagnosis }
+#define NAMED(kernel) #kernel, kernel
 
 int main(int argc, char **argv) {
     static const planted_fault faults[] = {
-        FAULT(read_before_the_barrier, "a race"),
-        FAULT(overwrite_before_the_barrier, "a race"),
-        FAULT(two_writers_of_one_word, "a race"),
-        FAULT(barrier_for_half_the_threads, "not all threads reach"),
-        FAULT(last_shared_word_unwritten, "unwritten shared memory"),
-        FAULT(shared_memory_a_word_short, "beyond shared memory"),
-        FAULT(store_past_the_end, "a store out of bounds"),
-        FAULT(load_before_the_start, "a load out of bounds"),
-        FAULT(store_into_the_input, "a store out of bounds"),
-        FAULT(pair_at_an_odd_word, "misaligned"),
+        {NAMED(read_before_the_barrier), "a race"},
+        {NAMED(overwrite_before_the_barrier), "a race"},
+        {NAMED(two_writers_of_one_word), "a race"},
+        {NAMED(barrier_for_half_the_threads), "not all threads reach"},
+        {NAMED(last_shared_word_unwritten), "unwritten shared memory"},
+        {NAMED(shared_memory_a_word_short), "beyond shared memory"},
+        {NAMED(store_past_the_end), "a store out of bounds"},
+        {NAMED(load_before_the_start), "a load out of bounds"},
+        {NAMED(store_into_the_input), "a store out of bounds"},
+        {NAMED(pair_at_an_odd_word), "misaligned"},
     };
     test_begin(argc, argv);
     for (size_t i = 0; i < COUNT_OF(faults); i++)
