@@ -3,7 +3,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 add_library(skipfft_objects OBJECT ${sources})
 target_include_directories(skipfft_objects PRIVATE . ../include)
 # Results must not depend on whether the compiler fuses a product with a sum.
-target_compile_options(skipfft_objects PRIVATE -ffp-contract=off)
+target_compile_options(skipfft_objects PRIVATE -ffp-contract=off -fno-math-errno)
 
 add_library(skipfft SHARED $<TARGET_OBJECTS:skipfft_objects>)
 add_library(skipfft_static STATIC $<TARGET_OBJECTS:skipfft_objects>)

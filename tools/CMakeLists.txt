@@ -1,5 +1,5 @@
 add_executable(skipfft_sample sample.c samples.c)
-add_executable(skipfft_fit fit.c fit_correction.c fit_formula.c samples.c)
+add_executable(skipfft_fit fit.c fit_formula.c fit_network.c samples.c)
 
 # They reach into the library, so they link its static form.
 foreach(tool skipfft_sample skipfft_fit)

@@ -36,26 +36,32 @@ static void read_kernels(kernels *all, const char *path) {
 
 static void print_neurons(const float *values) {
     for (int n = 0; n < SF_NEURONS; n++)
-        printf("%s%.5g", n == 0 ? "    {" : n % 7 ? ", " : ",\n     ", values[n]);
+        printf("%s%.4g", n == 0 ? "    {" : n % 8 ? ", " : ",\n     ", values[n]);
     printf("},\n");
 }
 
 static void print_fit(kernels all) {
-    static sf_correction correction;
+    static sf_network networks[SF_NETWORKS];
     sf_coefficients coefficients = sf_fitted_coefficients;
     double formula_error = fit_formula(&coefficients, all);
-    double error = fit_correction(&correction, &coefficients, all);
+    double error = 0;
+    for (int n = 0; n < SF_NETWORKS; n++)
+        error += fit_network(&networks[n], &coefficients, all) / SF_NETWORKS;
     printf("/* Written by tools/fit.c from %zu kernels. On them the formula is off by %.1f%% in the mean, and\n"
-           " * with the correction by %.1f%%. */\n#include \"plan/cost.h\"\n\n/* clang-format off */\n",
+           " * with one network by %.1f%%. */\n#include \"plan/cost.h\"\n\n/* clang-format off */\n",
            all.count, 100 * formula_error, 100 * error);
     printf("const sf_coefficients sf_fitted_coefficients = {\n");
 #define PRINT(name) printf("    .%s = %.4g,\n", #name, coefficients.name);
     SF_COEFFICIENTS(PRINT)
-    printf("};\n\nconst sf_correction sf_fitted_correction = {{\n");
-    for (int i = 0; i <= SF_FEATURES; i++)
-        print_neurons(correction.weights[i]);
-    printf("},\n");
-    print_neurons(correction.outputs);
+    printf("};\n\nconst sf_network sf_fitted_networks[SF_NETWORKS] = {\n");
+    for (int n = 0; n < SF_NETWORKS; n++) {
+        printf("  {{\n");
+        for (int i = 0; i <= SF_FEATURES; i++)
+            print_neurons(networks[n].weights[i]);
+        printf("   },\n");
+        print_neurons(networks[n].outputs);
+        printf("  },\n");
+    }
     printf("};\n");
 }
 

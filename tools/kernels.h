@@ -21,7 +21,8 @@ void *must(void *memory);
 /* fit_formula.c: improves the coefficients, and returns the mean error that is left. */
 double fit_formula(sf_coefficients *coefficients, kernels all);
 
-/* fit_correction.c: trains the correction of that formula, and returns the same. */
-double fit_correction(sf_correction *correction, const sf_coefficients *coefficients, kernels all);
+/* fit_network.c: trains a network to correct that formula, and returns the same. Each call
+ * starts from other weights. */
+double fit_network(sf_network *network, const sf_coefficients *coefficients, kernels all);
 
 #endif

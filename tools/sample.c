@@ -112,8 +112,8 @@ static skipfft_status queue(void *user) {
 }
 
 static double time_of(work w) {
-    skipfft_timing timing = {.samples = 3};
-    timing.calls_per_sample = (int32_t)fmin(40, ceil(700 / w.executable->route.us));
+    skipfft_timing timing = {.samples = 2};
+    timing.calls_per_sample = (int32_t)fmin(40, ceil(500 / w.executable->route.us));
     if (skipfft_time_work(SKIPFFT_DEVICE_AUTO, NULL, queue, &w, &timing) == SKIPFFT_OK)
         return timing.min_us;
     fprintf(stderr, "%s\n", sf_message());

@@ -5,6 +5,7 @@
 #include "api/api.h"
 #include "base/number.h"
 #include "base/os.h"
+#include "run/routes.h"
 
 #define TEXT(x) #x
 #define VERSION_TEXT(major, minor, patch) TEXT(major) "." TEXT(minor) "." TEXT(patch)
@@ -32,6 +33,7 @@ int64_t skipfft_next_fast_length(int64_t length) {
 }
 
 void skipfft_release_caches(void) {
+    sf_routes_forget();
     sf_cache_trim(true);
     sf_devices_trim();
 }

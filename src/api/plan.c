@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "api/api.h"
+#include "run/routes.h"
 #include "target/ptx.h"
 
 static void set_scales(skipfft_plan *plan, const skipfft_desc *desc) {
@@ -40,7 +41,7 @@ static skipfft_status build(skipfft_plan *plan, const skipfft_desc *desc, sf_mod
     SF_TRY((describes && desc->arch ? sf_device_imagine : sf_device_open)(&e->device, desc->device,
                                                                          desc->arch));
     model.card = model.card ? model.card : &e->device.card;
-    SF_TRY(sf_route_create(&e->route, &e->problem, &model));
+    SF_TRY(model.coefficients ? sf_route_create(&e->route, &e->problem, &model) : sf_route_for(&e->route, &e->problem, model.card));
     set_scales(plan, desc);
     plan->real_spectrum = desc->flags & SKIPFFT_REAL_SPECTRUM;
     if (describes)
@@ -68,7 +69,7 @@ static skipfft_status create(skipfft_plan **plan, const skipfft_desc *given, siz
     *plan = NULL;
     skipfft_desc desc;
     SF_TRY(sf_read_struct(&desc, sizeof desc, given, size, "the descriptor"));
-    return sf_plan_create(plan, &desc, (sf_model){.coefficients = &sf_fitted_coefficients});
+    return sf_plan_create(plan, &desc, (sf_model){0});
 }
 
 skipfft_status skipfft_plan_create_sized(skipfft_plan **plan, const skipfft_desc *desc,

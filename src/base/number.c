@@ -20,7 +20,8 @@ int64_t sf_smallest_factor(int64_t n) {
 }
 
 int64_t sf_rough_part(int64_t n, int limit) {
-    for (int p = 2; p <= limit && n > 1; p += p == 2 ? 1 : 2)
+    n >>= __builtin_ctzll((uint64_t)n);
+    for (int p = 3; p <= limit && n > 1; p += 2)
         while (n % p == 0)
             n /= p;
     return n;

@@ -16,6 +16,15 @@ static inline int64_t sf_max(int64_t a, int64_t b) {
     return a > b ? a : b;
 }
 
+/* Unlike fmin and fmax, these are single instructions. */
+static inline double sf_lesser(double a, double b) {
+    return a < b ? a : b;
+}
+
+static inline double sf_greater(double a, double b) {
+    return a > b ? a : b;
+}
+
 static inline int64_t sf_abs(int64_t a) {
     return a < 0 ? -a : a;
 }

@@ -58,7 +58,7 @@ typedef enum { SF_OPS(SF_OP_ENUM) } sf_op;
 /* TABLE is global memory that never changes; PEER is the shared memory of any block in the cluster. */
 typedef enum { SF_SPACE_GLOBAL, SF_SPACE_TABLE, SF_SPACE_SHARED, SF_SPACE_PEER } sf_space;
 
-/* Who will want global data again. */
+/* Who will want global data again. A load from a table that is marked SOON stays where it is. */
 typedef enum {
     SF_REUSE_LATER,  /* perhaps a later kernel */
     SF_REUSE_SOON,   /* another block of this kernel writes it or reads it */

@@ -103,7 +103,7 @@ static void rader_filter(const sf_emitter *e, const sf_item *item, int radix, sf
     place.guard = sf_index_equal(ir, butterfly_number(e, item, radix), 0);
     sf_complex sum = values[0];
     filter(e, item, radix, values);
-    if (sf_ir_is(ir, place.guard, 0))
+    if (sf_ir_is(ir, place.guard, 0) || e->early->rehearsing)
         return;
     sf_ref parts[2];
     sf_ir_load(ir, place, parts);

@@ -1,5 +1,7 @@
 #include "kernel/emitter.h"
 
+#include <string.h>
+
 #include "kernel/arguments.h"
 
 static sf_ref argument(const sf_emitter *e, sf_type type, int slot) {
@@ -85,18 +87,40 @@ sf_index sf_channel_index(const sf_emitter *e, const sf_item *item, sf_channel c
     return channel == SF_PLACE ? whole : sf_index_within(whole, 0, e->start[channel].hi);
 }
 
-void sf_load_table(const sf_emitter *e, const sf_item *item, int table, sf_index index,
-                   sf_ref guard, sf_ref *values) {
+static bool recall(const sf_early_loads *early, int table, sf_index index, sf_ref *values, int count) {
+    for (int i = 0; i < early->count; i++) {
+        if (early->loads[i].table == table && early->loads[i].index.ref == index.ref &&
+            early->loads[i].index.offset == index.offset) {
+            memcpy(values, early->loads[i].values, (size_t)count * sizeof *values);
+            return true;
+        }
+    }
+    return false;
+}
+
+void sf_load_table(const sf_emitter *e, const sf_item *item, int table, sf_index index, sf_ref guard,
+                   sf_ref *values) {
     const sf_table *t = &e->schedule->tables[table];
     bool order = t->kind == SF_TABLE_ORDER;
     sf_place place = {.space = SF_SPACE_TABLE,
                       .format = order ? SF_FORMAT_I32 : e->pass->working,
                       .count = order ? 4 : 2,
-                      .guard = guard};
+                      .guard = guard ? sf_ir_op2(e->ir, SF_OP_AND, guard, item->exists) : item->exists};
+    sf_early_loads *early = e->early;
+    if (recall(early, table, index, values, place.count))
+        return;
+    int bytes = place.count * sf_format_bytes(place.format);
+    bool kept = early->rehearsing && early->count < SF_MAX_EARLY_LOADS && (early->registers_left -= bytes / 4) >= 0;
+    place.reuse = kept ? SF_REUSE_SOON : SF_REUSE_LATER;
     sf_ref tables = argument(e, SF_I64, SF_SLOT_TABLES + item->step->returning);
-    sf_index_locate(e->ir, &place, tables, index, place.count * sf_format_bytes(place.format));
+    sf_index_locate(e->ir, &place, tables, index, bytes);
     place.offset += t->offset;
     sf_ir_load(e->ir, place, values);
+    if (kept) {
+        early->loads[early->count].table = table;
+        early->loads[early->count].index = index;
+        memcpy(early->loads[early->count++].values, values, (size_t)place.count * sizeof *values);
+    }
 }
 
 sf_place sf_shared_place(const sf_emitter *e, int layout, sf_index index, int rank) {

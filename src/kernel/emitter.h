@@ -6,6 +6,19 @@
 #include "kernel/form.h"
 #include "kernel/index.h"
 
+enum { SF_MAX_EARLY_LOADS = 64 };
+
+/* The table entries that were loaded ahead of the current step. */
+typedef struct {
+    struct {
+        int table;
+        sf_index index;
+        sf_ref values[4];
+    } loads[SF_MAX_EARLY_LOADS];
+    int count, registers_left;
+    bool rehearsing; /* the step is only gone through to collect them */
+} sf_early_loads;
+
 typedef struct {
     sf_ir *ir;
     const sf_schedule *schedule;
@@ -16,6 +29,7 @@ typedef struct {
     sf_ref tile_address[SF_SPILL + 1]; /* by channel */
     sf_index start[SF_CHANNELS];       /* SF_DONE, SF_AHEAD and SF_PLACE of its first element */
     sf_ref live_lanes;
+    sf_early_loads *early;
 } sf_emitter;
 
 /* One thread's work in one round of a step. */
@@ -49,6 +63,7 @@ void sf_load_table(const sf_emitter *e, const sf_item *item, int table, sf_index
 sf_place sf_shared_place(const sf_emitter *e, int layout, sf_index index, int rank);
 
 /* port.c */
+void sf_rehearse_port(const sf_emitter *e, const sf_item *item, int side);
 void sf_read_port(const sf_emitter *e, const sf_item *item, int side, sf_complex *values);
 void sf_write_port(const sf_emitter *e, const sf_item *item, int side, const sf_complex *values);
 

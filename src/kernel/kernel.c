@@ -29,7 +29,6 @@ skipfft_status sf_kernel_generate(const sf_kernel *kernel, sf_ir *ir) {
     }
     /* The next kernel's blocks may get ready at once, as this one's did. */
     sf_ir_sync(ir, SF_OP_GRID_RELEASE, 0);
-    sf_ir_sync(ir, SF_OP_GRID_WAIT, 0);
     if (first->fused)
         sf_emit_pipeline(ir, kernel, schedules);
     else

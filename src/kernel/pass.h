@@ -72,7 +72,7 @@ typedef struct {
     int32_t cluster;  /* blocks that share a tile */
     int32_t exchange; /* the digit, counted over all axes, whose results go to their new owners */
     int32_t prefetch_distance; /* in tiles; 0 for no prefetch */
-    int32_t reserved;
+    int32_t unused_word;
     int32_t direct_table_bytes; /* larger tables of roots are split into factors */
 
     uint8_t working; /* the format of the arithmetic */

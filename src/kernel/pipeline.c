@@ -102,6 +102,7 @@ static sf_ref take_ticket(const pipeline *p) {
     sf_place place = {SF_SPACE_SHARED, SF_FORMAT_I32, .count = 1,
                       .address = sf_ir_special(ir, SF_OP_SHARED), .offset = ir->shared_bytes};
     ir->shared_bytes += SF_TICKET_BYTES;
+    sf_ir_sync(ir, SF_OP_GRID_WAIT, 0);
     sf_ir_if(ir, is_first_thread(ir));
     sf_ref ticket = sf_ir_op1(ir, SF_OP_TAKE_TICKET, argument(p, SF_FUSED_COUNTERS));
     sf_ir_store(ir, place, &ticket);

@@ -198,6 +198,12 @@ static sf_term with_factor(const sf_emitter *e, const spot *at, sf_term x, int s
     return sf_term_multiply(e->ir, x, sf_ir_param(e->ir, e->type, e->first_slot + slot));
 }
 
+void sf_rehearse_port(const sf_emitter *e, const sf_item *item, int side) {
+    const sf_port *port = &item->step->ports[side];
+    for (int j = 0; port->map == SF_MAP_PERMUTED && j < sf_held_count(e->schedule, port); j++)
+        find_spot(e, item, side, j);
+}
+
 void sf_read_port(const sf_emitter *e, const sf_item *item, int side, sf_complex *values) {
     int count = sf_held_count(e->schedule, &item->step->ports[side]);
     for (int j = 0; j < count; j++) {

@@ -417,6 +417,7 @@ static void order_threads(sf_schedule *s) {
         sf_step *step = &s->steps[i];
         bool by_spectrum = step->ports[SF_SPECTRUM].layout == SF_NONE &&
                            (step->ports[SF_SIGNAL].layout != SF_NONE || !s->pass->reversed);
+        by_spectrum = by_spectrum || (step->ports[SF_SPECTRUM].folded != SF_NONE && step->ports[SF_SIGNAL].layout != SF_NONE);
         sf_sort_dims(s, step->order, step->order_count, by_spectrum ? SF_SPECTRUM : SF_SIGNAL);
         for (int side = SF_SIGNAL; side <= SF_SPECTRUM; side++) {
             step->fixed_order = step->fixed_order || step->ports[side].layout == SF_NONE;

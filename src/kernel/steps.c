@@ -1,9 +1,7 @@
 #include "kernel/steps.h"
 
 #include "kernel/emitter.h"
-
-/* Loads from global memory are in flight together while they fit this many registers. */
-enum { REGISTERS_IN_FLIGHT = 64 };
+#include "kernel/registers.h"
 
 /* A step and the one beside it: the work between two barriers. */
 typedef struct {
@@ -13,19 +11,20 @@ typedef struct {
     bool owes_barrier; /* between its loads and its first store */
 } phase;
 
-int sf_rounds_together(const sf_schedule *schedule, const sf_step *step) {
-    int side = sf_read_side(schedule->pass), rounds = sf_step_rounds(schedule, step);
-    if (sf_step_rearranges(schedule, step))
-        return rounds;
-    bool copies = step->action_count == 0;
-    if (step->ports[side].layout != SF_NONE && !copies)
-        return 1;
-    int registers = sf_held_count(schedule, &step->ports[side]) *
-                    sf_format_bytes(schedule->pass->working) / 4 *
-                    (sf_port_is_real(schedule, step, side) ? 1 : 2);
-    int room = step->ports[side].layout == SF_NONE ? REGISTERS_IN_FLIGHT : REGISTERS_IN_FLIGHT / 4;
-    int groups = (int)sf_ceil_div(rounds, sf_max(1, room / registers));
-    return (int)sf_ceil_div(rounds, groups);
+/* Left to itself, the compiler loads each table entry just before its use, and the thread then waits
+ * behind other warps' trips to memory again and again. So a rehearsal of the step, of which only
+ * those loads survive, comes before the barrier that precedes it. */
+static void load_tables_early(const sf_emitter *e, const sf_step *step) {
+    *e->early = (sf_early_loads){.registers_left = sf_registers_for_tables(e->schedule, step)};
+    e->early->rehearsing = true;
+    for (int round = 0; round < sf_step_rounds(e->schedule, step) && e->early->registers_left > 0; round++) {
+        sf_item item = sf_item_of(e, step, round);
+        sf_complex values[SF_MAX_RADIX] = {0};
+        sf_rehearse_port(e, &item, sf_read_side(e->pass));
+        sf_act(e, &item, values);
+        sf_rehearse_port(e, &item, sf_written_side(e->pass));
+    }
+    e->early->rehearsing = false;
 }
 
 static void settle_barrier(const sf_emitter *e, phase *p) {
@@ -102,8 +101,9 @@ static int list_phases(const sf_schedule *s, phase *phases) {
 void sf_emit_tile(sf_ir *ir, const sf_schedule *schedule, int first_slot, sf_ref tile,
                   sf_ref rewind) {
     const sf_pass *pass = schedule->pass;
+    sf_early_loads early;
     sf_emitter e = {ir, schedule, pass, pass->working == SF_FORMAT_F64 ? SF_F64 : SF_F32,
-                    .first_slot = first_slot};
+                    .first_slot = first_slot, .early = &early};
     sf_locate_tile(&e, tile);
     for (int side = SF_SIGNAL; side <= SF_SPECTRUM; side++)
         if (pass->sides[side].ring)
@@ -112,6 +112,9 @@ void sf_emit_tile(sf_ir *ir, const sf_schedule *schedule, int first_slot, sf_ref
     int count = list_phases(schedule, phases);
     for (int i = 0; i < count; i++) {
         int at = pass->reversed ? count - 1 - i : i;
+        load_tables_early(&e, phases[at].steps);
+        if (i == 0)
+            sf_ir_sync(ir, SF_OP_GRID_WAIT, 0);
         if (i > 0 && phases[pass->reversed ? at : at - 1].remote) {
             sf_ir_sync(ir, SF_OP_ARRIVE, 0);
             sf_ir_sync(ir, SF_OP_WAIT, 0);

@@ -10,7 +10,4 @@
 void sf_emit_tile(sf_ir *ir, const sf_schedule *schedule, int first_slot, sf_ref tile,
                   sf_ref rewind);
 
-/* How many rounds of a step load their values before the first of them computes. */
-int sf_rounds_together(const sf_schedule *schedule, const sf_step *step);
-
 #endif

@@ -111,9 +111,7 @@ static void extend(search *s, sf_sketch sketch, int pass, int64_t values, int po
 }
 
 static double least_cost(const sf_job *job, int passes) {
-    double bytes = 2.0 * sf_format_bytes(job->arrays[SF_SIGNAL].format) * (job->halved ? 1 : 2);
-    for (int d = 0; d < job->rank; d++)
-        bytes *= (double)job->length[d];
+    double bytes = sf_job_bytes(job);
     bool may_fuse = passes > 1 && bytes > job->model->card->l2_bytes;
     return passes * sf_predict_copy(job->model, bytes) * (may_fuse ? 0.75 : 1);
 }

@@ -1,6 +1,7 @@
 #include "plan/correction.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "base/number.h"
 
@@ -19,12 +20,12 @@ static float *list_limits(float *f, const sf_card *card, const sf_estimate *e) {
     const double shares[] = {e->issue, e->doubles, e->l1, e->l2, e->memory, e->latency, e->misses};
     for (int i = 0; i < SF_COUNT(shares); i++)
         *f++ = (float)shares[i];
-    *f++ = octaves(fmin(ceil(e->waves) / e->resident, 16));
+    *f++ = octaves(sf_lesser(ceil(e->waves) / e->resident, 16));
     *f++ = (float)(e->waves / ceil(e->waves));
-    *f++ = (float)fmin(e->under_way / card->l2_bytes, 1.5);
+    *f++ = (float)sf_lesser(e->under_way / card->l2_bytes, 1.5);
     *f++ = octaves(e->l1_bytes);
-    *f++ = (float)fmin(e->pressure, 1.6);
-    *f++ = (float)fmin(e->instructions / 1024, 10);
+    *f++ = (float)sf_lesser(e->pressure, 1.6);
+    *f++ = (float)sf_lesser(e->instructions / 1024, 10);
     *f++ = octaves(e->load_groups);
     return f;
 }
@@ -35,10 +36,10 @@ static float *list_block(float *f, const sf_schedule *s, const sf_work *work, co
     *f++ = octaves(pass->threads);
     *f++ = octaves(e->resident);
     *f++ = (float)(1 / e->resident);
-    *f++ = (float)(8 / fmax(warps, 4));
+    *f++ = (float)(8 / sf_greater(warps, 4));
     *f++ = (float)(warps / (4 * ceil(warps / 4)));
-    *f++ = octaves(fmax(1, e->resident * work->sides[0].bytes));
-    *f++ = (float)fmin(1.5, work->table_bytes / e->l1_bytes);
+    *f++ = octaves(sf_greater(1, e->resident * work->sides[0].bytes));
+    *f++ = (float)sf_lesser(1.5, work->table_bytes / e->l1_bytes);
     *f++ = pass->working == SF_FORMAT_F64;
     *f++ = octaves(pass->cluster);
     *f++ = pass->cluster > 1;
@@ -59,7 +60,7 @@ static float *list_steps(float *f, const sf_schedule *s, const sf_work *work) {
         if (step->beside)
             continue;
         int radix = sf_step_radix(s, step);
-        least_use = fmin(least_use, (double)step->items / (sf_step_rounds(s, step) * s->pass->threads));
+        least_use = sf_lesser(least_use, (double)step->items / (sf_step_rounds(s, step) * s->pass->threads));
         wavefronts += work->steps[i].shared_wavefronts * (double)step->items;
         conflicts += work->steps[i].conflict_wavefronts * (double)step->items;
         largest_radix = sf_max(largest_radix, radix);
@@ -69,7 +70,7 @@ static float *list_steps(float *f, const sf_schedule *s, const sf_work *work) {
         convolves = convolves || step->returning;
     }
     *f++ = (float)least_use;
-    *f++ = (float)fmin(2, conflicts / wavefronts);
+    *f++ = (float)sf_lesser(2, conflicts / wavefronts);
     *f++ = (float)largest_radix;
     *f++ = (float)largest_prime;
     *f++ = (float)barriers;
@@ -82,12 +83,12 @@ static float *list_steps(float *f, const sf_schedule *s, const sf_work *work) {
 
 static float *list_side(float *f, const sf_schedule *s, const sf_side_work *work, int side) {
     const sf_side *own = &s->pass->sides[side];
-    double shortness = fmin(4, LINE / work->run_bytes);
+    double shortness = sf_lesser(4, LINE / work->run_bytes);
     *f++ = (float)shortness;
     *f++ = (float)(shortness * work->misalignment / SECTOR);
     *f++ = (float)(shortness * work->line_misalignment / LINE);
-    *f++ = octaves(fmin(4, work->sectors * SECTOR / work->bytes));
-    *f++ = octaves(fmax(1, work->span_bytes / (1 << 20)));
+    *f++ = octaves(sf_lesser(4, work->sectors * SECTOR / work->bytes));
+    *f++ = octaves(sf_greater(1, work->span_bytes / (1 << 20)));
     *f++ = octaves(work->stride_alignment);
     *f++ = octaves(work->warp_run_bytes);
     *f++ = own->staged;
@@ -105,20 +106,34 @@ void sf_list_features(float *features, const sf_card *card, const sf_schedule *s
 
 /* ---- The network ---- */
 
-float sf_correction_output(const sf_correction *correction, const float *features, float *neurons) {
+float sf_network_output(const sf_network *network, const float *features, float *neurons) {
+    /* Spelt out as vectors, because compilers interchange these loops and lose the speed. */
+    typedef float four __attribute__((vector_size(16)));
+    four vectors[SF_NEURONS / 4], weights;
+    memcpy(vectors, network->weights[SF_FEATURES], sizeof vectors);
+    for (int i = 0; i < SF_FEATURES; i++) {
+        for (int v = 0; v < SF_NEURONS / 4; v++) {
+            memcpy(&weights, &network->weights[i][4 * v], sizeof weights);
+            vectors[v] += features[i] * weights;
+        }
+    }
     float sums[SF_NEURONS], output = 0;
-    for (int n = 0; n < SF_NEURONS; n++)
-        sums[n] = correction->weights[SF_FEATURES][n];
-    for (int i = 0; i < SF_FEATURES; i++)
-        for (int n = 0; n < SF_NEURONS; n++)
-            sums[n] += features[i] * correction->weights[i][n];
+    memcpy(sums, vectors, sizeof sums);
     for (int n = 0; n < SF_NEURONS; n++)
         neurons[n] = sums[n] > 0 ? sums[n] : 0;
     for (int n = 0; n < SF_NEURONS; n++)
-        output += neurons[n] * correction->outputs[n];
+        output += neurons[n] * network->outputs[n];
     return output;
 }
 
-double sf_correction_factor(float output) {
-    return fmin(2.5, fmax(SF_LEAST_CORRECTION, 1 + output));
+double sf_correction_factor(const float *features) {
+    double mean = 0, mean_square = 0;
+    for (int i = 0; i < SF_NETWORKS; i++) {
+        float neurons[SF_NEURONS];
+        double output = sf_network_output(&sf_fitted_networks[i], features, neurons);
+        mean += output / SF_NETWORKS;
+        mean_square += output * output / SF_NETWORKS;
+    }
+    double doubt = sqrt(sf_greater(0, mean_square - mean * mean));
+    return sf_lesser(2.5, sf_greater(SF_LEAST_CORRECTION, 1 + mean + doubt));
 }

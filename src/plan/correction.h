@@ -1,5 +1,5 @@
-/* What the cost model's formula misses, learnt from measurements by a network with one hidden
- * layer. It sees only how a kernel uses the machine, never a length or a shape. */
+/* What the cost model's formula misses, learnt from measurements by a few networks with one
+ * hidden layer each. They see only how a kernel uses the machine, never a length or a shape. */
 #ifndef SF_PLAN_CORRECTION_H
 #define SF_PLAN_CORRECTION_H
 
@@ -15,24 +15,25 @@ typedef struct {
     int load_groups;
 } sf_estimate;
 
-enum { SF_FEATURES = 56, SF_NEURONS = 32 };
+enum { SF_FEATURES = 56, SF_NEURONS = 16, SF_NETWORKS = 4 };
 
 typedef struct {
     float weights[SF_FEATURES + 1][SF_NEURONS]; /* the last feature is always 1 */
     float outputs[SF_NEURONS];
-} sf_correction;
+} sf_network;
 
 /* Fitted to measurements by tools/fit.c. */
-extern const sf_correction sf_fitted_correction;
+extern const sf_network sf_fitted_networks[SF_NETWORKS];
 
 void sf_list_features(float *features, const sf_card *card, const sf_schedule *schedule,
                       const sf_work *work, const sf_estimate *estimate);
 
-/* The network's output. It also gives the neurons' values. */
-float sf_correction_output(const sf_correction *correction, const float *features, float *neurons);
+/* The relative error that a network expects of the formula. It also gives the neurons' values. */
+float sf_network_output(const sf_network *network, const float *features, float *neurons);
 
-/* The factor on the formula's time. It is bounded, so that no search can run away with it. */
-double sf_correction_factor(float output);
-#define SF_LEAST_CORRECTION 0.75
+/* The factor on the formula's time. A search would seek out the networks' mistakes, so the factor
+ * is bounded, and the higher the more they disagree. */
+double sf_correction_factor(const float *features);
+#define SF_LEAST_CORRECTION 0.8
 
 #endif

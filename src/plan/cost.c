@@ -6,9 +6,9 @@
 #include <math.h>
 
 #include "base/number.h"
-#include "kernel/steps.h"
+#include "kernel/registers.h"
 
-enum { WARP = 32, SECTOR = 32, LINE = 128, REGISTERS_PER_QUARTER = 16384, MOST_REGISTERS = 255 };
+enum { WARP = 32, SECTOR = 32, LINE = 128 };
 
 /* The shared memory and the L1 of a processor are one store, which is this much the larger. */
 enum { LEAST_L1_BYTES = 28 * 1024, CARVING_STEP = 32 * 1024 };
@@ -28,33 +28,6 @@ void sf_disturb_model(sf_model *model, sf_coefficients *coefficients) {
     for (size_t i = 0; i < sizeof *coefficients / sizeof *values; i++)
         values[i] *= exp(spread * (sf_noise(model, &i, sizeof i) - 1.5));
     model->noise = 0.03 + 0.3 * pow(sf_noise(model, "?", 1) - 1, 2);
-}
-
-int sf_registers_needed(const sf_schedule *schedule) {
-    int words = sf_format_bytes(schedule->pass->working) / 4, most = 0;
-    for (int i = 0; i < schedule->step_count; i++) {
-        const sf_step *step = &schedule->steps[i];
-        int radix = sf_step_radix(schedule, step), side = sf_read_side(schedule->pass);
-        int parts = sf_port_is_real(schedule, step, SF_SIGNAL) && step->ports[SF_SIGNAL].map == 0 &&
-                            !schedule->pass->chirp_bound
-                        ? 1
-                        : 2;
-        /* An odd prime's results all stay live while a second butterfly waits for them. */
-        int butterflies = 0;
-        for (int a = 0; a < step->action_count; a++)
-            butterflies += step->actions[a] == SF_ACT_BUTTERFLY;
-        int64_t primes = butterflies > 1 ? sf_rough_part(radix, 5) : 1;
-        int waiting = (sf_rounds_together(schedule, step) - 1) *
-                      sf_held_count(schedule, &step->ports[side]) *
-                      (sf_port_is_real(schedule, step, side) ? 1 : 2);
-        most = (int)sf_max(most, words * (waiting + parts * radix + radix / 4 + 2 * primes + 4));
-    }
-    return most + 18;
-}
-
-int sf_registers_allowed(int threads, int resident_blocks) {
-    int64_t warps = sf_ceil_div(resident_blocks * sf_ceil_div(threads, WARP), 4);
-    return (int)sf_min(MOST_REGISTERS, REGISTERS_PER_QUARTER / (WARP * warps) / 8 * 8);
 }
 
 /* The cycles that one block takes of each part of a processor. */
@@ -95,7 +68,7 @@ static void add_steps(demand *d, const sf_model *model, const sf_schedule *s, co
 /* Short runs waste the memory's bursts, and runs that start within a sector waste more. */
 static double inflation(const sf_side_work *side, double run, double run_squared, double misaligned,
                         double off_line) {
-    double shortness = fmin(4, LINE / side->run_bytes);
+    double shortness = sf_lesser(4, LINE / side->run_bytes);
     return 1 + shortness *
                    (run + run_squared * shortness +
                     (misaligned * side->misalignment + off_line * side->line_misalignment) / LINE);
@@ -149,12 +122,12 @@ static void add_memory(demand *d, const sf_model *model, const sf_work *work, do
         (misses * c->dram * inflated + (1 - misses) * c->cached * (read->bytes + written->bytes));
 
     double needed =
-        fmin(read->sectors, read->bytes / fmin(SECTOR, read->run_bytes) *
-                                (1 + read->misalignment / fmax(SECTOR, read->run_bytes)));
+        sf_lesser(read->sectors, read->bytes / sf_lesser(SECTOR, read->run_bytes) *
+                                (1 + read->misalignment / sf_greater(SECTOR, read->run_bytes)));
     double crowding = c->table_room * work->table_bytes / l1_bytes;
     d->l2 = c->read_sector * needed + c->reread_sector * (read->sectors - needed) +
             c->write_sector * written->bytes / SECTOR +
-            c->rewrite_sector * fmax(0, written->sectors - written->bytes / SECTOR) +
+            c->rewrite_sector * sf_greater(0, written->sectors - written->bytes / SECTOR) +
             c->table_miss * work->table_bytes * crowding / (1 + crowding);
 }
 
@@ -177,7 +150,7 @@ static double latency_of(const sf_model *model, const sf_schedule *s, const sf_w
     const sf_coefficients *c = model->coefficients;
     double load = misses * (s->pass->prefetch_distance ? c->prefetched_latency : c->load_latency) +
                   (1 - misses) * c->cached_latency;
-    double computing[] = {d->serial, c->serial_issue * fmax(d->issue, d->doubles)};
+    double computing[] = {d->serial, c->serial_issue * sf_greater(d->issue, d->doubles)};
     return c->block_latency + d->load_groups * load + c->step_latency * s->step_count +
            c->round_latency * d->rounds + (s->pass->cluster > 1 ? c->cluster_latency : 0) +
            (s->pass->fused ? c->fused_latency : 0) + blend(computing, 2, 0) + c->serial_l1 * d->l1 +
@@ -188,7 +161,7 @@ static double latency_of(const sf_model *model, const sf_schedule *s, const sf_w
 /* Shared memory is taken from the L1 in steps. */
 static double l1_bytes_left(const sf_card *card, double resident, int shared_bytes) {
     double spare = card->shared_per_processor - resident * (shared_bytes + SF_RESERVED_SHARED);
-    return LEAST_L1_BYTES + CARVING_STEP * floor(fmax(0, spare) / CARVING_STEP);
+    return LEAST_L1_BYTES + CARVING_STEP * floor(sf_greater(0, spare) / CARVING_STEP);
 }
 
 static demand demand_of(const sf_model *model, const sf_schedule *s, const sf_work *work, const sf_estimate *e) {
@@ -200,7 +173,7 @@ static demand demand_of(const sf_model *model, const sf_schedule *s, const sf_wo
     if (pass->prefetch_distance) {
         double waiting = (double)pass->prefetch_distance * pass->cluster * work->sides[0].bytes;
         d.memory *= 1 + c->prefetch_crowding * waiting / model->card->l2_bytes;
-        d.l2 += c->prefetch_line * work->sides[0].bytes / fmin(LINE, work->sides[0].run_bytes);
+        d.l2 += c->prefetch_line * work->sides[0].bytes / sf_lesser(LINE, work->sides[0].run_bytes);
     }
     if (pass->fused)
         d.memory *= 1 + c->fused_byte;
@@ -213,7 +186,7 @@ sf_estimate sf_estimate_pass(const sf_model *model, const sf_schedule *schedule,
     const sf_pass *pass = schedule->pass;
     sf_estimate e = {.waves = work->blocks / card->processors, .under_way = bytes_under_way(model, pass, work)};
     double blocks = ceil(e.waves);
-    e.resident = fmin(blocks, pass->resident_blocks);
+    e.resident = sf_lesser(blocks, pass->resident_blocks);
     e.l1_bytes = l1_bytes_left(card, e.resident, schedule->shared_bytes);
     e.misses = pass_miss_rate(model, pass, work, e.under_way);
     e.pressure = (double)sf_registers_needed(schedule) / sf_registers_allowed(pass->threads, pass->resident_blocks);
@@ -221,7 +194,7 @@ sf_estimate sf_estimate_pass(const sf_model *model, const sf_schedule *schedule,
     e.instructions = d.instructions;
     e.load_groups = d.load_groups;
 
-    double slowdown = 1 + c->spill * fmax(0, e.pressure - 1) + c->squeeze * fourth(e.pressure) +
+    double slowdown = 1 + c->spill * sf_greater(0, e.pressure - 1) + c->squeeze * fourth(e.pressure) +
                       c->code_size * fourth(d.instructions / 4096) / (1 + fourth(d.instructions / 8192));
     double limits[] = {d.issue * slowdown, d.doubles * slowdown, d.l1 * slowdown, d.l2,
                        d.memory * e.waves / blocks, c->block_launch};
@@ -246,10 +219,10 @@ double sf_predict(const sf_model *model, const sf_schedule *schedule, const sf_w
     sf_estimate estimate = sf_estimate_pass(model, schedule, work);
     if (estimate.us * SF_LEAST_CORRECTION > bound)
         return INFINITY;
-    float features[SF_FEATURES], neurons[SF_NEURONS];
+    float features[SF_FEATURES];
     sf_list_features(features, model->card, schedule, work, &estimate);
     return estimate.us * sf_noise(model, schedule->pass, sizeof *schedule->pass) *
-           sf_correction_factor(sf_correction_output(&sf_fitted_correction, features, neurons));
+           sf_correction_factor(features);
 }
 
 double sf_predict_copy(const sf_model *model, double bytes) {

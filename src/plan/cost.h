@@ -58,10 +58,4 @@ int64_t sf_fusion_lag(const sf_card *card, int resident_blocks, int64_t tiles_pe
 /* Microseconds for a plain copy of this many bytes, read and written together. */
 double sf_predict_copy(const sf_model *model, double bytes);
 
-/* About how many registers a thread needs. */
-int sf_registers_needed(const sf_schedule *schedule);
-
-/* How many it can have. */
-int sf_registers_allowed(int threads, int resident_blocks);
-
 #endif

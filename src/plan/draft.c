@@ -322,6 +322,7 @@ void sf_draft_pass(sf_draft *draft, sf_planned_pass *planned, const sf_digits *d
     sf_pass *pass = &draft->pass;
     memset(pass, 0, sizeof *pass);
     draft->free_count = 0;
+    draft->thorough = digits->sketch->pass_count == 1;
     pass->working = (uint8_t)job->working;
     pass->reversed = job->reversed;
     pass->cluster = 1;

@@ -11,12 +11,7 @@ static int64_t item_count(const sf_draft *draft) {
 
 /* Fusing pays only where the array overflows the L2, and a few items do not. */
 static bool may_pay(const sf_job *job, const sf_draft *drafts, int count) {
-    const sf_pass *pass = &drafts[0].pass;
-    double bytes = sf_format_bytes(job->working) * (pass->halved ? 1 : 2);
-    for (int a = 0; a < pass->axis_count; a++)
-        bytes *= pass->axes[a].length;
-    for (int i = 0; i < drafts[0].free_count; i++)
-        bytes *= (double)drafts[0].free[i].count;
+    double bytes = (double)sf_line_bytes(drafts) * (double)sf_line_count(drafts);
     for (int i = 1; i < count; i++)
         if (item_count(&drafts[i]) != item_count(&drafts[0]))
             return false;
@@ -30,7 +25,7 @@ static double tile_together(sf_planned_pass *passes, const sf_model *model, cons
     double best = INFINITY;
     for (int leader = 0; leader < count; leader++) {
         sf_tiling tilings[SF_MAX_FUSED];
-        sf_find_tiling(&tilings[leader], model, &drafts[leader]);
+        sf_find_tiling(&tilings[leader], model, &drafts[leader], INFINITY);
         double us = tilings[leader].us;
         for (int i = 0; i < count && us < best; i++) {
             if (i == leader)
@@ -38,7 +33,7 @@ static double tile_together(sf_planned_pass *passes, const sf_model *model, cons
             sf_draft draft = drafts[i];
             draft.pass.threads = tilings[leader].pass.threads;
             draft.pass.resident_blocks = tilings[leader].pass.resident_blocks;
-            sf_find_tiling(&tilings[i], model, &draft);
+            sf_find_tiling(&tilings[i], model, &draft, best - us);
             us += tilings[i].us;
         }
         for (int i = 0; i < count && us < best; i++)
@@ -88,7 +83,7 @@ void sf_plan_fused(sf_planned_job *planned, const sf_job *job, const sf_sketch *
     for (int i = sketch->fused; i < planned->pass_count && isfinite(planned->us); i++) {
         sf_draft draft;
         sf_draft_pass(&draft, &planned->passes[i], &digits, i);
-        sf_find_tiling(&planned->passes[i].tiling, job->model, &draft);
+        sf_find_tiling(&planned->passes[i].tiling, job->model, &draft, INFINITY);
         planned->us += planned->passes[i].tiling.us;
     }
     if (isfinite(planned->us))

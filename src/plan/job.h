@@ -40,6 +40,14 @@ typedef struct {
     int64_t scratch_limit;
 } sf_job;
 
+/* What one pass over the data reads and writes. */
+static inline double sf_job_bytes(const sf_job *job) {
+    double bytes = sf_format_bytes(job->arrays[SF_SIGNAL].format) * (job->halved ? 2 : 4);
+    for (int d = 0; d < job->rank; d++)
+        bytes *= (double)job->length[d];
+    return bytes;
+}
+
 /* Where a kernel's pointer comes from. */
 typedef struct {
     sf_buffer buffer;

@@ -5,8 +5,23 @@
 #include "base/number.h"
 #include "kernel/form.h"
 
+enum { SECTOR = 32 };
+
 static bool is_outer(const sf_draft *draft, int axis) {
     return draft->outer_loop && axis == draft->free_count - 1;
+}
+
+/* Whether tiles of this width would cut up sectors that other widths leave whole. */
+static bool splits_sectors(const sf_draft *draft, sf_lanes lanes) {
+    const sf_pass *pass = &draft->pass;
+    for (int side = SF_SIGNAL; side <= SF_SPECTRUM && pass->axis_count > 0; side++) {
+        int64_t sector = SECTOR / sf_format_bytes(pass->sides[side].format);
+        int64_t step = sf_memory_step(pass, draft->free[lanes.cut].step, side);
+        int64_t row_step = sf_memory_step(pass, pass->axes[0].step, side);
+        if (step < row_step && row_step % sector == 0 && step * lanes.width % sector != 0)
+            return true;
+    }
+    return false;
 }
 
 /* An outer loop must be the slowest and the lanes' loop the fastest, so only a lone axis is both.
@@ -25,6 +40,8 @@ static int add_widths(sf_lanes *choices, int count, const sf_draft *draft, sf_la
             widths[i] % 4 == 0 && tiles > 4 ? widths[i] : (int32_t)sf_ceil_div(length, tiles);
         if (lanes.width > most)
             break;
+        if (tiles > 1 && lanes.width > 2 && splits_sectors(draft, lanes))
+            continue;
         if (memcmp(&lanes, &choices[count - 1], sizeof lanes) != 0)
             choices[count++] = lanes;
     }
@@ -106,7 +123,7 @@ bool sf_apply_lanes(sf_pass *pass, sf_grid *grid, const sf_draft *draft, sf_lane
         if (i != lanes.cut)
             add_loop(pass, grid, &draft->free[i], 1);
     bound_channels(pass, grid);
-    return sf_tile_count(pass, grid) < INT32_MAX / 32;
+    return sf_tile_count(pass, grid) < INT32_MAX / 16;
 }
 
 void sf_set_outer_count(sf_grid *grid, const sf_pass *pass, int64_t count) {

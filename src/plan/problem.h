@@ -30,6 +30,8 @@ typedef struct {
 
 skipfft_status sf_problem_from(sf_problem *problem, const skipfft_desc *desc);
 
+bool sf_problems_equal(const sf_problem *a, const sf_problem *b);
+
 /* The product of the transformed lengths. */
 double sf_problem_points(const sf_problem *problem);
 

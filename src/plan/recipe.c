@@ -21,6 +21,7 @@ typedef struct {
     radix_set list[MOST_SETS]; /* ascending in price */
     int count;
     int easy_radix, largest_radix, least_count, most_count;
+    bool spread;
 } radix_sets;
 
 static int largest_prime(sf_format working) {
@@ -54,10 +55,10 @@ int64_t sf_line_footprint(int64_t length, bool real, sf_format working) {
 
 /* ---- Sets of radices ---- */
 
-static radix_sets no_sets(sf_format working, bool real, int least_count) {
+static radix_sets no_sets(sf_format working, bool real, int least_count, bool spread) {
     int easy = working == SF_FORMAT_F64 ? 16 : 32;
     int largest = working == SF_FORMAT_F64 ? (real ? 48 : 32) : 64;
-    return (radix_sets){.easy_radix = easy, .largest_radix = largest, .least_count = least_count};
+    return (radix_sets){.easy_radix = easy, .largest_radix = largest, .least_count = least_count, .spread = spread};
 }
 
 static void offer(radix_sets *sets, radix_set set) {
@@ -105,10 +106,12 @@ static void extend(radix_sets *sets, radix_set set, int64_t rest, double weight)
     }
 }
 
-/* Short lengths may take small radices too, which spread a small problem over more threads. */
+/* The most steps are as many as radices of 16 would take, or of about 7 when spreading. */
 static void add_sets(radix_sets *sets, int64_t length, double weight) {
     int before = sets->count;
-    sets->most_count = (int)sf_max(sets->least_count, sf_ceil_div(sf_ceil_log2(length) + 1, 3));
+    int bits = sf_ceil_log2(length);
+    int64_t steps = sets->spread ? sf_ceil_div(bits + 1, 3) : sf_ceil_div(bits, 4);
+    sets->most_count = (int)sf_max(sets->least_count, steps);
     do
         extend(sets, (radix_set){.count = 0}, length, weight);
     while (sets->count == before && before == 0 && ++sets->most_count <= SF_MAX_RADICES);
@@ -151,8 +154,8 @@ static void append_sets(sf_recipes *recipes, sf_recipe start, const radix_sets *
 }
 
 static void add_convolutions(sf_recipes *recipes, sf_recipe direct, int64_t length, int64_t outputs,
-                             sf_format working) {
-    radix_sets sets = no_sets(working, false, 2);
+                             sf_format working, bool spread) {
+    radix_sets sets = no_sets(working, false, 2, spread);
     bool rader = suits_rader(length, working);
     if (rader) {
         direct.method = SF_RADER;
@@ -163,14 +166,14 @@ static void add_convolutions(sf_recipes *recipes, sf_recipe direct, int64_t leng
     if (rader && sf_rough_part(length - 1, 13) == 1)
         return;
     direct.method = SF_BLUESTEIN;
-    sets = no_sets(working, false, 2);
+    sets = no_sets(working, false, 2, spread);
     add_padded_sets(&sets, sf_least_padding(length, outputs));
     append_sets(recipes, direct, &sets, recipes->count + SF_MAX_RECIPES / 2);
 }
 
-void sf_list_recipes(sf_recipes *recipes, const sf_axis *axis, bool real, sf_format working) {
+void sf_list_recipes(sf_recipes *recipes, const sf_axis *axis, bool real, sf_format working, bool spread) {
     int64_t convolved = sf_convolved_part(axis->length, working), smooth = axis->length / convolved;
-    radix_sets sets = no_sets(working, real, 0);
+    radix_sets sets = no_sets(working, real, 0, spread);
     add_sets(&sets, smooth, 1);
     recipes->count = 0;
     if (convolved == 1) {
@@ -183,11 +186,11 @@ void sf_list_recipes(sf_recipes *recipes, const sf_axis *axis, bool real, sf_for
         direct.radix_count = direct.direct_count;
         memcpy(direct.radices, sets.list[i].radices, direct.direct_count);
         add_convolutions(recipes, direct, convolved,
-                         real && smooth == 1 ? convolved / 2 + 1 : convolved, working);
+                         real && smooth == 1 ? convolved / 2 + 1 : convolved, working, spread);
     }
     if (smooth > 1 && smooth < 8)
         add_convolutions(recipes, (sf_recipe){0}, axis->length,
-                         real ? axis->length / 2 + 1 : axis->length, working);
+                         real ? axis->length / 2 + 1 : axis->length, working, spread);
 }
 
 void sf_apply_recipe(sf_axis *axis, const sf_recipe *recipe) {

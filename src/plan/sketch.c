@@ -52,10 +52,15 @@ static void realise(sf_planned_job *best, const sf_job *job, const sf_sketch *sk
                               .batch = digits.batch,
                               .chunk = digits.chunk,
                               .scratch_bytes = digits.scratch_bytes};
-    for (int i = 0; i < planned.pass_count && planned.us < handicapped(best); i++) {
+    double copy = sf_predict_copy(job->model, sf_job_bytes(job) / whole_cost(&digits, 1));
+    for (int i = 0; i < planned.pass_count && isfinite(planned.us); i++) {
         sf_draft draft;
         sf_draft_pass(&draft, &planned.passes[i], &digits, i);
-        sf_find_tiling(&planned.passes[i].tiling, job->model, &draft);
+        /* Each of the passes still to come will take a copy of the data at least. */
+        double bound = (handicapped(best) - planned.us) / whole_cost(&digits, 1) - (planned.pass_count - 1 - i) * copy;
+        planned.passes[i].tiling.us = INFINITY;
+        if (bound > copy)
+            sf_find_tiling(&planned.passes[i].tiling, job->model, &draft, bound);
         planned.us += whole_cost(&digits, planned.passes[i].tiling.us);
     }
     if (handicapped(&planned) < handicapped(best))

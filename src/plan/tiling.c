@@ -1,4 +1,5 @@
-/* A descent along one choice at a time, with the cost model as its guide. */
+/* A descent along one choice at a time, guided by the cost model's formula, draws up a shortlist.
+ * The costlier parts of the model then choose from that. */
 #include "plan/tiling.h"
 
 #include <math.h>
@@ -9,18 +10,30 @@
 #include "kernel/layout.h"
 #include "plan/lanes.h"
 #include "plan/recipe.h"
+#include "plan/threads.h"
 
-enum { KB = 1024, MOST_THREADS = 1024, WARP = 32, FINALISTS = 4, LARGEST_CLUSTER_TILE = 1024 * KB };
+enum { KB = 1024, SHORTLIST = 24, FINALISTS = 3, REMEMBERED = 512 };
 
-/* More blocks than this hide each other's loads. */
-enum { MOST_BLOCKS_TO_PREFETCH = 6 };
+/* Tables of roots up to one of these sizes are whole. */
+enum { SMALL_TABLE = 256, LARGE_TABLE = 8 * KB };
 
+/* What the formula rates this much above the best is not shortlisted. */
+static const double margin = 1.12;
+
+/* No cluster takes less than this many copies of its data. */
+static const double least_cluster_copies = 1.2;
+
+/* It has no holes, so that it can be hashed. */
 typedef struct {
     sf_lanes lanes;
-    uint8_t recipe[SF_MAX_AXES];
-    uint8_t staged[2];
-    int32_t cluster, direct_table_bytes;
+    uint8_t recipe[SF_MAX_AXES], staged[2];
+    int16_t cluster, direct_table_bytes;
 } choice;
+
+typedef struct {
+    choice at;
+    double us;
+} position;
 
 typedef struct {
     const sf_model *model;
@@ -28,120 +41,37 @@ typedef struct {
     sf_recipes recipes[SKIPFFT_MAX_RANK];
     sf_lanes lanes[SF_MAX_LANE_CHOICES];
     int lane_count;
-    sf_tiling finalists[FINALISTS]; /* ascending in cost */
+    int64_t most_lines;
+    position shortlist[SHORTLIST]; /* ascending in cost */
+    uint64_t seen[REMEMBERED];
 } search;
 
-static int complex_bytes(sf_format working) {
-    return 2 * sf_format_bytes(working);
-}
-
 int64_t sf_block_capacity(const sf_card *card, sf_format working) {
-    return (card->shared_per_block - card->shared_per_block / 16) / complex_bytes(working);
+    return (card->shared_per_block - card->shared_per_block / 16) / (2 * sf_format_bytes(working));
 }
 
-static int64_t line_values(const sf_pass *pass) {
-    int64_t values = 1;
+int64_t sf_line_bytes(const sf_draft *draft) {
+    const sf_pass *pass = &draft->pass;
+    int64_t bytes = 2 * sf_format_bytes(pass->working);
     for (int a = 0; a < pass->axis_count; a++)
-        values *= sf_line_footprint(pass->axes[a].length, a == 0 && pass->halved, pass->working);
-    return values;
+        bytes *= sf_line_footprint(pass->axes[a].length, a == 0 && pass->halved, pass->working);
+    return bytes;
 }
 
-/* ---- Threads ---- */
-
-static int blocks_that_fit(const sf_card *card, int threads, int shared_bytes) {
-    int64_t blocks = sf_min(card->blocks_per_processor, card->threads_per_processor / threads);
-    return (int)sf_min(blocks, card->shared_per_processor / (shared_bytes + SF_RESERVED_SHARED));
-}
-
-static bool holds_too_much(const sf_schedule *s) {
-    for (int i = 0, held = 0; i < s->step_count; i++) {
-        const sf_step *step = &s->steps[i];
-        held = (step->beside ? held : 0) + sf_step_rounds(s, step) * sf_step_radix(s, step);
-        if (held > SF_MAX_HELD)
-            return true;
-    }
-    return false;
-}
-
-/* `trial` is the schedule's pass. Tries as many blocks as their registers allow, and one more. */
-static void try_threads(const search *from, const sf_schedule *s, const sf_work *work,
-                        sf_pass *trial, sf_tiling *best) {
-    if (holds_too_much(s))
-        return;
-    const sf_model *model = from->model;
-    const sf_card *card = model->card;
-    int padded_bytes = s->shared_bytes + s->shared_bytes / 32, registers = sf_registers_needed(s);
-    int most = (int)sf_max(1, blocks_that_fit(card, trial->threads, padded_bytes)), roomy = most;
-    while (roomy > 1 && sf_registers_allowed(trial->threads, roomy) < registers)
-        roomy--;
-    if (from->draft->pass.resident_blocks) {
-        roomy = from->draft->pass.resident_blocks;
-        most = (int)sf_min(most, roomy);
-    }
-    for (int blocks = roomy; blocks <= sf_min(most, roomy + 1); blocks++) {
-        trial->resident_blocks = blocks;
-        trial->shared_limit = (int32_t)sf_min(
-            card->shared_per_block, card->shared_per_processor / blocks - SF_RESERVED_SHARED);
-        trial->shared_limit -= trial->fused ? SF_TICKET_BYTES : 0;
-        /* Half a wave ahead is early enough, and the L2 still has the tile when it is wanted. */
-        int32_t half_wave = card->processors * blocks / (2 * trial->cluster);
-        bool may_prefetch = blocks <= MOST_BLOCKS_TO_PREFETCH && !trial->fused &&
-                            s->step_count > 1 && work->blocks > 4.0 * half_wave * trial->cluster;
-        for (int prefetches = 0; prefetches <= may_prefetch; prefetches++) {
-            trial->prefetch_distance = prefetches * half_wave;
-            double us = sf_predict(model, s, work, best->us);
-            if (us < best->us) {
-                best->pass = *trial;
-                best->us = us;
-            }
-        }
-    }
-}
-
-/* The counts worth trying divide some step's items evenly into rounds. */
-static void choose_threads(const search *from, const sf_schedule *s, const sf_work *work,
-                           sf_pass *trial, sf_tiling *best) {
-    if (from->draft->pass.threads) {
-        try_threads(from, s, work, trial, best);
-        return;
-    }
-    uint64_t tried = 0;
-    for (int i = 0; i < s->step_count; i++) {
-        const sf_step *step = &s->steps[i];
-        if (step->beside || (step->action_count == 0 && s->step_count > 1))
-            continue;
-        int radix = sf_step_radix(s, step);
-        int64_t least = sf_ceil_div(step->items, MOST_THREADS);
-        for (int64_t rounds = least; rounds == least || rounds * radix <= 64;
-             rounds += 1 + rounds / 4) {
-            int64_t warps = sf_ceil_div(sf_ceil_div(step->items, rounds), WARP);
-            trial->threads = (int32_t)warps * WARP;
-            if (!(tried >> warps & 1))
-                try_threads(from, s, work, trial, best);
-            tried |= (uint64_t)1 << warps;
-        }
-    }
+int64_t sf_line_count(const sf_draft *draft) {
+    int64_t lines = 1;
+    for (int i = 0; i < draft->free_count; i++)
+        lines *= draft->free[i].count;
+    return lines;
 }
 
 /* ---- One choice ---- */
 
-static void enter_finalist(search *s, const sf_tiling *tiling) {
-    int at = 0;
-    while (at < FINALISTS && s->finalists[at].us < tiling->us)
-        at++;
-    if (at == FINALISTS || s->finalists[at].us == tiling->us)
-        return;
-    memmove(&s->finalists[at + 1], &s->finalists[at],
-            (FINALISTS - 1 - (size_t)at) * sizeof *tiling);
-    s->finalists[at] = *tiling;
-}
-
-static double evaluate(search *s, const choice *c) {
-    sf_tiling best;
+static void evaluate(sf_tiling *best, const search *s, const choice *c, bool careful) {
     sf_pass trial;
-    best.us = INFINITY;
-    if (!sf_apply_lanes(&trial, &best.grid, s->draft, c->lanes))
-        return INFINITY;
+    best->us = INFINITY;
+    if (!sf_apply_lanes(&trial, &best->grid, s->draft, c->lanes))
+        return;
     int digits = 0;
     for (int a = 0; a < s->draft->pass.axis_count; a++) {
         sf_apply_recipe(&trial.axes[a], &s->recipes[a].list[c->recipe[a]]);
@@ -157,35 +87,40 @@ static double evaluate(search *s, const choice *c) {
         if (!sf_schedule_build(&schedule, &trial) ||
             schedule.shared_bytes + SF_TICKET_BYTES > s->model->card->shared_per_block)
             continue;
-        sf_count_work(&work, &schedule, &best.grid);
-        choose_threads(s, &schedule, &work, &trial, &best);
+        sf_count_work(&work, &schedule, &best->grid);
+        sf_choose_threads(&(sf_thread_search){s->model, &s->draft->pass, &schedule, &work, careful}, &trial, best);
     }
-    if (isfinite(best.us))
-        enter_finalist(s, &best);
-    return best.us;
+}
+
+static void shortlist(search *s, position entry) {
+    int at = SHORTLIST;
+    while (at > 0 && s->shortlist[at - 1].us > entry.us)
+        at--;
+    if (at == SHORTLIST || (at > 0 && s->shortlist[at - 1].us == entry.us))
+        return;
+    memmove(&s->shortlist[at + 1], &s->shortlist[at], (SHORTLIST - 1 - (size_t)at) * sizeof entry);
+    s->shortlist[at] = entry;
+}
+
+static void try_choice(search *s, position *best, choice c) {
+    uint64_t hash = sf_hash(&c, sizeof c), *seen = &s->seen[hash % REMEMBERED];
+    if (*seen == hash || sf_lane_lines(s->draft, c.lanes) > s->most_lines)
+        return;
+    *seen = hash;
+    sf_tiling tiling;
+    evaluate(&tiling, s, &c, false);
+    shortlist(s, (position){c, tiling.us});
+    if (tiling.us < best->us)
+        *best = (position){c, tiling.us};
 }
 
 /* ---- The descent ---- */
 
-typedef struct {
-    choice at;
-    double us;
-} position;
-
-static void try_choice(search *s, position *best, choice c) {
-    if (memcmp(&c, &best->at, sizeof c) == 0)
-        return;
-    double us = evaluate(s, &c);
-    if (us < best->us)
-        *best = (position){c, us};
-}
-
-static void vary_lanes(search *s, position *best, int64_t most_lines) {
+static void vary_lanes(search *s, position *best) {
     for (int i = 0; i < s->lane_count; i++) {
         choice c = best->at;
         c.lanes = s->lanes[i];
-        if (sf_lane_lines(s->draft, c.lanes) <= most_lines)
-            try_choice(s, best, c);
+        try_choice(s, best, c);
     }
 }
 
@@ -208,118 +143,110 @@ static void vary_staging(search *s, position *best) {
     }
 }
 
-static void descend(search *s, choice start, int64_t most_lines) {
-    position best = {start, evaluate(s, &start)};
-    if (!isfinite(best.us))
-        vary_recipes(s, &best);
-    for (int sweep = 0; sweep < 3; sweep++) {
-        double before = best.us;
-        vary_lanes(s, &best, most_lines);
-        vary_staging(s, &best);
-        vary_recipes(s, &best);
-        choice c = best.at;
-        c.direct_table_bytes = c.direct_table_bytes == 8 * KB ? 256 : 8 * KB;
-        try_choice(s, &best, c);
-        if (!(best.us < before * 0.995))
-            break;
+/* Lanes and radices suit each other or not, so one at a time can miss the best pair. */
+static void vary_lanes_with_recipes(search *s, const position *best) {
+    int64_t lines = sf_lane_lines(s->draft, best->at.lanes);
+    for (int i = 0; i < s->lane_count; i++) {
+        position other = {best->at, INFINITY};
+        other.at.lanes = s->lanes[i];
+        int64_t other_lines = sf_lane_lines(s->draft, s->lanes[i]);
+        if (other_lines <= 2 * lines && 2 * other_lines >= lines && other_lines != lines)
+            vary_recipes(s, &other);
     }
 }
 
-void sf_rate_tiling(sf_tiling *tiling, const sf_model *model) {
+static void descend(search *s, choice start, int sweeps) {
+    position best = {start, INFINITY};
+    try_choice(s, &best, start);
+    if (!isfinite(best.us))
+        vary_recipes(s, &best);
+    for (int sweep = 0; sweep < sweeps; sweep++) {
+        double before = best.us;
+        vary_lanes(s, &best);
+        vary_staging(s, &best);
+        vary_recipes(s, &best);
+        choice c = best.at;
+        c.direct_table_bytes = c.direct_table_bytes == LARGE_TABLE ? SMALL_TABLE : LARGE_TABLE;
+        try_choice(s, &best, c);
+        if (!(best.us < before * 0.995) || best.us > 1.3 * s->shortlist[0].us)
+            break;
+    }
+    if (s->draft->thorough && best.us == s->shortlist[0].us)
+        vary_lanes_with_recipes(s, &best);
+}
+
+/* The blocks of a cluster share out one digit before their exchange, and another after it. */
+static bool divides_twice(const sf_pass *pass, int64_t cluster) {
+    int64_t points = 1;
+    for (int a = 0; a < pass->axis_count; a++)
+        points *= pass->axes[a].length;
+    return points % (cluster * cluster) == 0;
+}
+
+static void descend_with_clusters(search *s, choice start) {
+    const sf_card *card = s->model->card;
+    int64_t line_bytes = sf_line_bytes(s->draft), lines = sf_line_count(s->draft);
+    double floor = least_cluster_copies * sf_predict_copy(s->model, 2.0 * (double)line_bytes * (double)lines);
+    for (start.cluster = 2; start.cluster <= card->max_cluster; start.cluster++) {
+        /* Slices that are tiny even with the widest useful lanes only add barriers. */
+        int64_t slice = line_bytes * sf_min(lines, 16) / start.cluster;
+        if (s->shortlist[0].us < floor || line_bytes < 6 * KB || (slice < 16 * KB && lines > card->processors))
+            return;
+        s->most_lines = sf_max(1, (int64_t)start.cluster * card->shared_per_block / 3 / line_bytes);
+        if (line_bytes <= (int64_t)start.cluster * card->shared_per_block * 2 / 3 && divides_twice(&s->draft->pass, start.cluster))
+            descend(s, start, 2);
+    }
+}
+
+/* ---- The final choice ---- */
+
+/* The gaps in shared memory are costly to find, so only the finalists get theirs. */
+static void rate_with_gaps(sf_tiling *tiling, const sf_model *model) {
     sf_schedule schedule;
     sf_work work;
     sf_schedule_build(&schedule, &tiling->pass);
     sf_layouts_pad(&schedule);
     sf_count_work(&work, &schedule, &tiling->grid);
-    tiling->us =
-        sf_predict(model, &schedule, &work, INFINITY);
+    tiling->us = sf_predict(model, &schedule, &work, INFINITY);
 }
 
-/* The gaps in shared memory are costly to find, so only the finalists get theirs. */
-static void choose_finalist(search *s, sf_tiling *winner) {
-    for (int i = 0; i < FINALISTS && s->finalists[i].us < winner->us; i++) {
-        sf_rate_tiling(&s->finalists[i], s->model);
-        if (s->finalists[i].us < winner->us)
-            *winner = s->finalists[i];
+static void choose_from_shortlist(const search *s, sf_tiling *winner) {
+    sf_tiling tilings[SHORTLIST];
+    int count = 0;
+    for (; count < SHORTLIST && s->shortlist[count].us < margin * s->shortlist[0].us; count++)
+        evaluate(&tilings[count], s, &s->shortlist[count].at, true);
+    for (int round = 0; round < (s->draft->thorough ? SHORTLIST : FINALISTS) && round < count; round++) {
+        sf_tiling *next = tilings;
+        for (int i = 1; i < count; i++)
+            next = tilings[i].us < next->us ? &tilings[i] : next;
+        if (!(next->us < winner->us))
+            return;
+        rate_with_gaps(next, s->model);
+        if (next->us < winner->us)
+            *winner = *next;
+        next->us = INFINITY;
     }
 }
 
-/* A cluster pays where the best single block is large, or has too few lanes or too few fellows. */
-static bool may_want_cluster(const search *s, int64_t line_bytes) {
-    const sf_tiling *single = &s->finalists[0];
-    if (!isfinite(single->us) || line_bytes > 48 * KB)
-        return true;
-    int64_t run =
-        sf_min(sf_tile_run(&single->pass, SF_SIGNAL), sf_tile_run(&single->pass, SF_SPECTRUM));
-    return line_bytes > 6 * KB && (run < 128 || single->pass.resident_blocks == 1);
-}
-
-void sf_find_tiling(sf_tiling *tiling, const sf_model *model, const sf_draft *draft) {
+void sf_find_tiling(sf_tiling *tiling, const sf_model *model, const sf_draft *draft, double bound) {
     const sf_pass *pass = &draft->pass;
-    search s;
-    s.model = model;
-    s.draft = draft;
+    search s = {.model = model, .draft = draft};
     tiling->us = INFINITY;
-    for (int i = 0; i < FINALISTS; i++)
-        s.finalists[i].us = INFINITY;
+    for (int i = 0; i < SHORTLIST; i++)
+        s.shortlist[i].us = INFINITY;
+    int64_t line_bytes = sf_line_bytes(draft);
+    bool spread = line_bytes * sf_line_count(draft) < (int64_t)model->card->processors * 32 * KB;
     for (int a = 0; a < pass->axis_count; a++) {
-        sf_list_recipes(&s.recipes[a], &pass->axes[a], a == 0 && pass->halved, pass->working);
+        sf_list_recipes(&s.recipes[a], &pass->axes[a], a == 0 && pass->halved, pass->working, spread);
         if (s.recipes[a].count == 0)
             return;
     }
-    int64_t line_bytes = line_values(pass) * complex_bytes(pass->working);
-    int64_t block_bytes = model->card->shared_per_block;
-    s.lane_count = sf_list_lanes(s.lanes, draft, LARGEST_CLUSTER_TILE / line_bytes);
-    choice start;
-    memset(&start, 0, sizeof start);
-    start.lanes = s.lanes[0];
-    start.direct_table_bytes = 8 * KB;
-    start.cluster = 1;
-    if (line_bytes <= block_bytes)
-        descend(&s, start, block_bytes / line_bytes);
-    if (!pass->fused && may_want_cluster(&s, line_bytes))
-        for (start.cluster = 2; start.cluster <= model->card->max_cluster; start.cluster *= 2)
-            if (line_bytes <= start.cluster * block_bytes * 2 / 3)
-                descend(&s, start, sf_max(1, start.cluster * block_bytes / 3 / line_bytes));
-    choose_finalist(&s, tiling);
-}
-
-/* ---- The guess ---- */
-
-/* In copies of the data: large tiles leave nothing to overlap their loads with. */
-static double size_penalty(const sf_card *card, int64_t bytes) {
-    if (bytes > card->shared_per_block * (int64_t)card->max_cluster / 3 &&
-        bytes > card->shared_per_block)
-        return INFINITY;
-    double share = (double)bytes / card->shared_per_processor;
-    return share <= 1 ? 1.05 + 0.5 * share : 1.5 + 0.1 * share;
-}
-
-static double run_penalty(int64_t bytes) {
-    double shortness = 128 / (double)bytes;
-    return 1 + 0.06 * shortness * fmin(shortness, 6);
-}
-
-double sf_guess_tiling(const sf_model *model, const sf_draft *draft) {
-    int64_t line_bytes = line_values(&draft->pass) * complex_bytes(draft->pass.working), lines = 1;
-    for (int i = 0; i < draft->free_count; i++)
-        lines *= draft->free[i].count;
-    double copy = sf_predict_copy(model, 2.0 * (double)line_bytes * (double)lines);
-    sf_lanes choices[SF_MAX_LANE_CHOICES];
-    int count = sf_list_lanes(choices, draft, sf_min(64, LARGEST_CLUSTER_TILE / line_bytes));
-    double best = INFINITY;
-    for (int i = 0; i < count; i++) {
-        sf_pass pass;
-        sf_grid grid;
-        int64_t bytes = line_bytes * sf_lane_lines(draft, choices[i]);
-        bool telling = sf_is_power_of_two(choices[i].width) || i == count - 1;
-        if (!telling || !sf_apply_lanes(&pass, &grid, draft, choices[i]))
-            continue;
-        double runs = run_penalty(sf_tile_run(&pass, SF_SIGNAL)) +
-                      run_penalty(sf_tile_run(&pass, SF_SPECTRUM));
-        /* A processor alone gets through about 20 KB in a microsecond. */
-        double one_block = (double)sf_min(bytes, model->card->shared_per_block) / (20 * KB);
-        best = fmin(best, copy * size_penalty(model->card, bytes) * runs / 2 + one_block);
-    }
-    return best * sf_noise(model, &draft->pass, sizeof draft->pass);
+    s.lane_count = sf_list_lanes(s.lanes, draft, SF_LARGEST_TILE / line_bytes);
+    s.most_lines = model->card->shared_per_block / line_bytes;
+    choice start = {s.lanes[0], .cluster = 1, .direct_table_bytes = LARGE_TABLE};
+    descend(&s, start, 3);
+    if (!pass->fused)
+        descend_with_clusters(&s, start);
+    if (s.shortlist[0].us < margin * bound)
+        choose_from_shortlist(&s, tiling);
 }

@@ -19,6 +19,7 @@ typedef struct {
     /* The last free axis is to be the slowest loop, whose count may change from launch to launch.
      */
     bool outer_loop;
+    bool thorough; /* worth a longer search */
 } sf_draft;
 
 typedef struct {
@@ -30,13 +31,18 @@ typedef struct {
 /* The most complex values that the tile of one block can have. */
 int64_t sf_block_capacity(const sf_card *card, sf_format working);
 
-/* A guess at the microseconds of the best tiling, for a hundredth of the search's effort. */
+/* The most bytes in the tile of a cluster. */
+enum { SF_LARGEST_TILE = 1 << 20 };
+
+/* The shared memory that the transformed axes take, and how many such lines the draft has. */
+int64_t sf_line_bytes(const sf_draft *draft);
+int64_t sf_line_count(const sf_draft *draft);
+
+/* guess.c: about the microseconds of the best tiling, for a hundredth of the search's effort. */
 double sf_guess_tiling(const sf_model *model, const sf_draft *draft);
 
-void sf_find_tiling(sf_tiling *tiling, const sf_model *model, const sf_draft *draft);
-
-/* Predicts the tiling's time anew. */
-void sf_rate_tiling(sf_tiling *tiling, const sf_model *model);
+/* It may give up on a tiling that cannot get below `bound` microseconds. */
+void sf_find_tiling(sf_tiling *tiling, const sf_model *model, const sf_draft *draft, double bound);
 
 /* Sets the count of the draft's outer loop. */
 void sf_set_outer_count(sf_grid *grid, const sf_pass *pass, int64_t count);

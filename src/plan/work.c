@@ -74,7 +74,7 @@ static warp_pattern pattern_of(const sf_schedule *s, const sf_step *step, int si
         double distance = (double)(scalar * sf_dim_step(s, outer, side));
         if (convolved && port->map == SF_MAP_PERMUTED) {
             double on_line =
-                fmin(WARP * element / pattern.run, s->dims[port->held].weight[SF_SIGNAL]);
+                sf_lesser(WARP * element / pattern.run, s->dims[port->held].weight[SF_SIGNAL]);
             pattern.gap = distance * s->dims[dim->stands_for].size / on_line;
             break;
         }
@@ -90,10 +90,10 @@ static warp_pattern pattern_of(const sf_schedule *s, const sf_step *step, int si
 
 /* How many blocks of `size` bytes a warp touches. */
 static double touched(warp_pattern pattern, int element, int64_t alignment, int size) {
-    double runs = fmax(1, WARP * element / pattern.run), run = WARP * element / runs;
+    double runs = sf_greater(1, WARP * element / pattern.run), run = WARP * element / runs;
     int64_t bits = alignment | size | (int64_t)pattern.run | (int64_t)pattern.gap;
     double each = (run + size - (double)(bits & -bits)) / size;
-    return runs * fmin(each, fmax(run, pattern.gap) / size);
+    return runs * sf_lesser(each, sf_greater(run, pattern.gap) / size);
 }
 
 static void count_global(sf_work *work, const sf_schedule *s, const sf_grid *grid, int index,
@@ -117,7 +117,7 @@ static void count_global(sf_work *work, const sf_schedule *s, const sf_grid *gri
     total->sectors +=
         (float)(values * touched(pattern, element, alignment, SECTOR) * step->items / WARP);
     if (!step->beside)
-        total->warp_run_bytes = (float)fmin(pattern.run, 2 * LINE);
+        total->warp_run_bytes = (float)sf_lesser(pattern.run, 2 * LINE);
     total->bytes += (float)(values * element * step->items);
 
     double extra =
@@ -247,7 +247,7 @@ static double table_bytes_of_block(const sf_schedule *s) {
         double entries = (double)(table->rows * table->columns);
         if (table->kind == SF_TABLE_ROOTS && table->modulus > pass->axes[0].length &&
             table->modulus == pass->done_length * pass->axes[0].length)
-            entries = (double)table->rows * fmax(4, lanes);
+            entries = (double)table->rows * sf_greater(4, lanes);
         else if (table->kind == SF_TABLE_ROOTS && pass->ahead_length &&
                  table->columns == pass->ahead_count)
             entries = (double)table->rows * 4;

@@ -40,7 +40,8 @@ static const char *space_text(const writer *w, const sf_inst *inst) {
     /* Neighbouring blocks will want the rest of the 256 bytes. Older cards take no such hint. */
     const char *loads[] = {w->arch >= 80 ? "global.L2::256B" : "global", "global.cg", "global.cs"};
     switch (inst->space) {
-    case SF_SPACE_TABLE: return "global.nc";
+    /* The assembler moves no plain load across a barrier. */
+    case SF_SPACE_TABLE: return inst->reuse == SF_REUSE_SOON ? "global.ca" : "global.nc";
     case SF_SPACE_SHARED: return "shared";
     case SF_SPACE_PEER: return "shared::cluster";
     default:

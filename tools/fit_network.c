@@ -1,11 +1,11 @@
-/* Trains the correction with Adam and weight decay, on standardised features. It is seeded. */
+/* Trains a network with Adam and weight decay, on standardised features. It is seeded. */
 #include <math.h>
 #include <stdlib.h>
 
 #include "base/number.h"
 #include "kernels.h"
 
-enum { UPDATES = 120000, BATCH = 64, WEIGHTS = sizeof(sf_correction) / sizeof(float) };
+enum { UPDATES = 100000, BATCH = 64, WEIGHTS = sizeof(sf_network) / sizeof(float) };
 
 static const double rate = 2e-3, decay = 0.08, outlier = 0.03;
 
@@ -53,11 +53,11 @@ static scaling standardise(example *examples, size_t count) {
 }
 
 /* Adds the example's gradient, and returns its error. */
-static double learn(sf_correction *gradient, const sf_correction *net, const example *e) {
+static double learn(sf_network *gradient, const sf_network *net, const example *e) {
     float neurons[SF_MAX_FUSED][SF_NEURONS];
     double ratio = 0;
     for (int pass = 0; pass < e->pass_count; pass++)
-        ratio += e->shares[pass] * fmax(0.1, 1 + sf_correction_output(net, e->features[pass], neurons[pass]));
+        ratio += e->shares[pass] * fmax(0.1, 1 + sf_network_output(net, e->features[pass], neurons[pass]));
     double error = log(ratio);
     for (int pass = 0; pass < e->pass_count; pass++) {
         float slope = (float)(error / hypot(error, outlier) * e->shares[pass] / ratio), inner[SF_NEURONS];
@@ -72,13 +72,13 @@ static double learn(sf_correction *gradient, const sf_correction *net, const exa
     return error;
 }
 
-static void train(sf_correction *net, const example *examples, size_t count) {
-    static double momentum[WEIGHTS], power[WEIGHTS];
+static void train(sf_network *net, const example *examples, size_t count) {
+    double momentum[WEIGHTS] = {0}, power[WEIGHTS] = {0};
     float *weights = (float *)net;
     for (int w = 0; w < WEIGHTS; w++)
         weights[w] = (float)(next_random() % 2001) / 10000 - 0.1F;
     for (int update = 0; update < UPDATES; update++) {
-        sf_correction gradient = {{{0}}, {0}};
+        sf_network gradient = {{{0}}, {0}};
         for (int i = 0; i < BATCH; i++)
             learn(&gradient, net, &examples[next_random() % count]);
         double step = rate * fmin(update / 1000.0, 1 - (double)update / UPDATES);
@@ -91,22 +91,22 @@ static void train(sf_correction *net, const example *examples, size_t count) {
     }
 }
 
-double fit_correction(sf_correction *correction, const sf_coefficients *coefficients, kernels all) {
+double fit_network(sf_network *network, const sf_coefficients *coefficients, kernels all) {
     example *examples = must(calloc(all.count, sizeof *examples));
     for (size_t k = 0; k < all.count; k++)
         examples[k] = example_of(all.at[k], coefficients);
     scaling s = standardise(examples, all.count);
-    train(correction, examples, all.count);
+    train(network, examples, all.count);
     double sum = 0;
-    sf_correction unused = {{{0}}, {0}};
+    sf_network unused = {{{0}}, {0}};
     for (size_t k = 0; k < all.count; k++)
-        sum += fabs(learn(&unused, correction, &examples[k]));
+        sum += fabs(learn(&unused, network, &examples[k]));
     free(examples);
     /* The library takes the features as they are. */
     for (int i = 0; i < SF_FEATURES; i++) {
         for (int n = 0; n < SF_NEURONS; n++) {
-            correction->weights[i][n] /= (float)s.spread[i];
-            correction->weights[SF_FEATURES][n] -= correction->weights[i][n] * (float)s.mean[i];
+            network->weights[i][n] /= (float)s.spread[i];
+            network->weights[SF_FEATURES][n] -= network->weights[i][n] * (float)s.mean[i];
         }
     }
     return sum / (double)all.count;

@@ -1,0 +1,44 @@
+/* A quick look at a draft, from the size of its tiles and the length of their runs alone. */
+#include <math.h>
+
+#include "base/number.h"
+#include "plan/lanes.h"
+
+enum { KB = 1024 };
+
+/* In copies of the data: large tiles leave nothing to overlap their loads with. */
+static double size_penalty(const sf_card *card, int64_t bytes) {
+    if (bytes > card->shared_per_block * (int64_t)card->max_cluster / 3 &&
+        bytes > card->shared_per_block)
+        return INFINITY;
+    double share = (double)bytes / card->shared_per_processor;
+    return share <= 1 ? 1.05 + 0.5 * share : 1.5 + 0.1 * share;
+}
+
+static double run_penalty(int64_t bytes) {
+    double shortness = 128 / (double)bytes;
+    return 1 + 0.06 * shortness * sf_lesser(shortness, 6);
+}
+
+double sf_guess_tiling(const sf_model *model, const sf_draft *draft) {
+    int64_t line_bytes = sf_line_bytes(draft);
+    int64_t lines = sf_line_count(draft);
+    double copy = sf_predict_copy(model, 2.0 * (double)line_bytes * (double)lines);
+    sf_lanes choices[SF_MAX_LANE_CHOICES];
+    int count = sf_list_lanes(choices, draft, sf_min(sf_max(64, lines >> 24), SF_LARGEST_TILE / line_bytes));
+    double best = INFINITY;
+    for (int i = 0; i < count; i++) {
+        sf_pass pass;
+        sf_grid grid;
+        int64_t bytes = line_bytes * sf_lane_lines(draft, choices[i]);
+        bool telling = sf_is_power_of_two(choices[i].width) || i == count - 1;
+        if (!telling || !sf_apply_lanes(&pass, &grid, draft, choices[i]))
+            continue;
+        double runs = run_penalty(sf_tile_run(&pass, SF_SIGNAL)) +
+                      run_penalty(sf_tile_run(&pass, SF_SPECTRUM));
+        /* A processor alone gets through about 20 KB in a microsecond. */
+        double one_block = (double)sf_min(bytes, model->card->shared_per_block) / (20 * KB);
+        best = sf_lesser(best, copy * size_penalty(model->card, bytes) * runs / 2 + one_block);
+    }
+    return best * sf_noise(model, &draft->pass, sizeof draft->pass);
+}
