@@ -5,9 +5,9 @@
 #include "base/number.h"
 #include "kernels.h"
 
-enum { UPDATES = 100000, BATCH = 64, WEIGHTS = sizeof(sf_network) / sizeof(float) };
+enum { UPDATES = 160000, BATCH = 64, WEIGHTS = sizeof(sf_network) / sizeof(float) };
 
-static const double rate = 2e-3, decay = 0.08, outlier = 0.03;
+static const double rate = 2e-3, decay = 0.04, outlier = 0.03;
 
 typedef struct {
     float features[SF_MAX_FUSED][SF_FEATURES];

@@ -49,7 +49,17 @@ void sf_locate_tile(sf_emitter *e, sf_ref tile) {
 sf_item sf_item_of(const sf_emitter *e, const sf_step *step, int round) {
     sf_index thread = sf_index_below(sf_ir_special(e->ir, SF_OP_THREAD), e->pass->threads);
     sf_index number = sf_index_plus(thread, (int64_t)round * e->pass->threads);
-    return (sf_item){step, number, sf_index_less(e->ir, number, step->items)};
+    if (!step->head_start)
+        return (sf_item){step, number, sf_index_less(e->ir, number, step->items)};
+    sf_ir *ir = e->ir;
+    int side = step->ports[SF_SPECTRUM].layout == SF_NONE;
+    sf_ref address = sf_ir_convert(ir, SF_I32, e->tile_address[side]);
+    sf_ref element = sf_ir_op2(ir, SF_OP_SHIFT, address, sf_ir_i32(ir, sf_ceil_log2(sf_element_bytes(&e->pass->sides[side]))));
+    sf_ref in_line = sf_ir_op2(ir, SF_OP_AND, element, sf_ir_i32(ir, step->head_start));
+    number = sf_index_mad(ir, sf_index_below(in_line, step->head_start + 1), -1, number);
+    sf_ref begun = sf_ir_op1(ir, SF_OP_NOT, sf_index_less(ir, number, 0));
+    sf_ref exists = sf_ir_op2(ir, SF_OP_AND, begun, sf_index_less(ir, number, step->items));
+    return (sf_item){step, sf_index_within(number, 0, step->items - 1), exists};
 }
 
 /* Built from quotients alone, so that dims which continue each other cost no division. */

@@ -39,11 +39,14 @@ typedef struct {
     uint8_t radices[SF_MAX_RADICES];
 } sf_axis;
 
+/* A staged side is copied through shared memory, in the order of its addresses. */
+typedef enum { SF_UNSTAGED, SF_STAGED, SF_STAGED_BY_LINES } sf_staging;
+
 typedef struct {
     uint8_t format;
     uint8_t real;
     uint8_t reuse;   /* an sf_reuse */
-    uint8_t staged;  /* copied through shared memory, in the order of its addresses */
+    uint8_t staged;  /* an sf_staging */
     uint8_t spilled; /* complex values in a real array, which has no room for the last column */
     uint8_t edges;   /* holds a half spectrum whose first and middle bins are real */
     uint8_t signs;   /* conjugated or not at run time when read, and scaled when written */

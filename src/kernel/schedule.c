@@ -9,6 +9,8 @@
 /* Wider tables of roots between passes are split into a fine and a coarse one. */
 enum { MOST_COLUMNS = 4096 };
 
+enum { LINE_BYTES = 128 };
+
 typedef struct {
     sf_schedule *schedule;
     const sf_pass *pass;
@@ -130,8 +132,11 @@ static void end_step(builder *b, sf_step *step) {
     step->ports[SF_SPECTRUM].layout = (int16_t)b->layout;
 }
 
-static void add_copy(builder *b) {
-    end_step(b, begin_step(b, SF_NONE, b->present));
+static void add_copy(builder *b, const sf_side *side) {
+    sf_step *step = begin_step(b, SF_NONE, b->present);
+    if (side->staged == SF_STAGED_BY_LINES)
+        step->head_start = LINE_BYTES / sf_element_bytes(side) - 1;
+    end_step(b, step);
 }
 
 /* The step's results are the last of a real axis: its dims become one of half the length. */
@@ -442,11 +447,11 @@ bool sf_schedule_build(sf_schedule *schedule, const sf_pass *pass) {
     if (pass->cluster > 1 && !b.failed)
         choose_owners(&b);
     if (pass->sides[SF_SIGNAL].staged || pass->axes[0].method == SF_PASSIVE)
-        add_copy(&b);
+        add_copy(&b, &pass->sides[SF_SIGNAL]);
     for (int a = 0; a < pass->axis_count && pass->axes[a].method != SF_PASSIVE && !b.failed; a++)
         add_axis(&b, a);
     if (pass->sides[SF_SPECTRUM].staged)
-        add_copy(&b);
+        add_copy(&b, &pass->sides[SF_SPECTRUM]);
     if (!b.failed)
         end_in_global_memory(&b);
     if (b.failed)

@@ -82,6 +82,9 @@ typedef struct {
     int8_t order[SF_MAX_DIMS]; /* the dims of an item; neighbouring threads differ in the first */
     int order_count;
     int32_t items;
+    /* A copy may start up to this many items early, so that every warp covers whole lines of memory
+     * wherever the tile begins. */
+    int32_t head_start;
     int16_t owned;
     bool beside;    /* shares its barriers with the step before it */
     bool returning; /* mirrors an earlier step of a convolution */
@@ -112,6 +115,10 @@ bool sf_schedule_build(sf_schedule *schedule, const sf_pass *pass);
 /* How many leading radices of a Rader convolution need no twiddles. */
 int sf_coprime_levels(const sf_axis *axis);
 
+static inline int sf_element_bytes(const sf_side *side) {
+    return sf_format_bytes(side->format) * (side->real ? 1 : 2);
+}
+
 static inline int sf_held_count(const sf_schedule *schedule, const sf_port *port) {
     return port->held == SF_NONE ? 1 : schedule->dims[port->held].size;
 }
@@ -121,7 +128,7 @@ static inline int sf_step_radix(const sf_schedule *schedule, const sf_step *step
 }
 
 static inline int sf_step_rounds(const sf_schedule *schedule, const sf_step *step) {
-    return (step->items + schedule->pass->threads - 1) / schedule->pass->threads;
+    return (step->items + step->head_start + schedule->pass->threads - 1) / schedule->pass->threads;
 }
 
 /* The part of a dim that one block has. */

@@ -27,6 +27,7 @@ static float *list_limits(float *f, const sf_card *card, const sf_estimate *e) {
     *f++ = (float)sf_lesser(e->pressure, 1.6);
     *f++ = (float)sf_lesser(e->instructions / 1024, 10);
     *f++ = octaves(e->load_groups);
+    *f++ = octaves(4 + e->late_loads);
     return f;
 }
 
@@ -69,6 +70,11 @@ static float *list_steps(float *f, const sf_schedule *s, const sf_work *work) {
         rader = rader || step->ports[SF_SIGNAL].map == SF_MAP_PERMUTED;
         convolves = convolves || step->returning;
     }
+    const sf_step *first = s->pass->reversed ? &s->steps[s->step_count - 1] : s->steps;
+    first -= first->beside;
+    *f++ = octaves(sf_step_radix(s, first) * sf_step_rounds(s, first));
+    *f++ = (float)first->items / (float)(sf_step_rounds(s, first) * s->pass->threads);
+    *f++ = octaves(sf_greater(1, s->tile_bytes / 4096.0));
     *f++ = (float)least_use;
     *f++ = (float)sf_lesser(2, conflicts / wavefronts);
     *f++ = (float)largest_radix;
@@ -91,7 +97,7 @@ static float *list_side(float *f, const sf_schedule *s, const sf_side_work *work
     *f++ = octaves(sf_greater(1, work->span_bytes / (1 << 20)));
     *f++ = octaves(work->stride_alignment);
     *f++ = octaves(work->warp_run_bytes);
-    *f++ = own->staged;
+    *f++ = own->staged != SF_UNSTAGED;
     *f++ = own->spilled;
     return f;
 }

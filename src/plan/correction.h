@@ -11,11 +11,11 @@ typedef struct {
     double us;
     double issue, doubles, l1, l2, memory, latency; /* each limit, over the time of a block */
     double waves, resident, misses, under_way;
-    double l1_bytes, pressure, instructions;
+    double l1_bytes, pressure, instructions, late_loads;
     int load_groups;
 } sf_estimate;
 
-enum { SF_FEATURES = 56, SF_NEURONS = 16, SF_NETWORKS = 4 };
+enum { SF_FEATURES = 60, SF_NEURONS = 32, SF_NETWORKS = 3 };
 
 typedef struct {
     float weights[SF_FEATURES + 1][SF_NEURONS]; /* the last feature is always 1 */

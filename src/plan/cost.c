@@ -35,6 +35,7 @@ typedef struct {
     double issue, doubles, l1, l2, memory;
     double serial;       /* in which one warp could do its share */
     double instructions; /* in the kernel's text */
+    double late_loads;   /* from tables, for which no register was free beforehand */
     int load_groups, rounds;
 } demand;
 
@@ -57,6 +58,9 @@ static void add_steps(demand *d, const sf_model *model, const sf_schedule *s, co
                   c->conflict_wavefront * w->conflict_wavefronts +
                   c->remote_sector * w->remote_sectors * (pass->reversed ? c->remote_read : 1));
         d->instructions += rounds * (double)(w->arithmetic + w->other_instructions);
+        int entry_registers = sf_format_bytes(pass->working) / 2;
+        int64_t early = sf_max(0, sf_registers_for_tables(s, step) / entry_registers);
+        d->late_loads += sf_greater(0, rounds * w->table_loads - (double)early);
         d->rounds += (int)sf_ceil_div(rounds, together);
         if (step->ports[sf_read_side(pass)].layout == SF_NONE && !step->beside)
             d->load_groups = (int)sf_ceil_div(rounds, together);
@@ -152,7 +156,7 @@ static double latency_of(const sf_model *model, const sf_schedule *s, const sf_w
                   (1 - misses) * c->cached_latency;
     double computing[] = {d->serial, c->serial_issue * sf_greater(d->issue, d->doubles)};
     return c->block_latency + d->load_groups * load + c->step_latency * s->step_count +
-           c->round_latency * d->rounds + (s->pass->cluster > 1 ? c->cluster_latency : 0) +
+           c->round_latency * d->rounds + c->late_table_latency * d->late_loads + (s->pass->cluster > 1 ? c->cluster_latency : 0) +
            (s->pass->fused ? c->fused_latency : 0) + blend(computing, 2, 0) + c->serial_l1 * d->l1 +
            c->serial_sector * d->l2 +
            c->serial_byte * (work->sides[0].bytes + work->sides[1].bytes);
@@ -193,6 +197,10 @@ sf_estimate sf_estimate_pass(const sf_model *model, const sf_schedule *schedule,
     demand d = demand_of(model, schedule, work, &e);
     e.instructions = d.instructions;
     e.load_groups = d.load_groups;
+    e.late_loads = d.late_loads;
+    /* A processor has four schedulers, and the one with the most warps sets the pace. */
+    double warps = e.resident * pass->threads / WARP;
+    d.issue *= 1 + c->warp_imbalance * (4 * ceil(warps / 4) / warps - 1);
 
     double slowdown = 1 + c->spill * sf_greater(0, e.pressure - 1) + c->squeeze * fourth(e.pressure) +
                       c->code_size * fourth(d.instructions / 4096) / (1 + fourth(d.instructions / 8192));

@@ -16,6 +16,7 @@
     X(arithmetic) X(other_instruction) X(thread_start) X(double_arithmetic)                        \
     X(shared_wavefront) X(table_wavefront) X(conflict_wavefront) X(line) X(small_l1)               \
     X(block_latency) X(load_latency) X(cached_latency) X(step_latency) X(round_latency)            \
+    X(late_table_latency) X(warp_imbalance)                                                        \
     X(serial_instruction) X(serial_issue) X(serial_l1) X(serial_byte) X(serial_sector)             \
     X(prefetched_latency) X(prefetch_line) X(prefetch_crowding)                                    \
     X(remote_sector) X(remote_read) X(cluster_latency) X(cluster_size) X(idle_processors)          \

@@ -67,6 +67,19 @@ int64_t sf_line_count(const sf_draft *draft) {
 
 /* ---- One choice ---- */
 
+/* Whole lines matter for writes, and need a tile that is one run which starts within a line. */
+static sf_staging staging_for(const sf_pass *pass, const sf_grid *grid, int side) {
+    int64_t bytes = sf_element_bytes(&pass->sides[side]), starts = 0;
+    for (int a = 0; a < pass->axis_count; a++)
+        bytes *= sf_axis_length(pass, a, side);
+    for (int i = 0; i < pass->loop_count; i++)
+        starts |= grid->loops[i].step[side] * sf_format_bytes(pass->sides[side].format);
+    bool plain = pass->cluster == 1 && !pass->sides[side].spilled && !pass->fold_radix;
+    return plain && side == sf_written_side(pass) && starts % 128 != 0 && bytes >= KB && sf_tile_run(pass, side) == bytes
+               ? SF_STAGED_BY_LINES
+               : SF_STAGED;
+}
+
 static void evaluate(sf_tiling *best, const search *s, const choice *c, bool careful) {
     sf_pass trial;
     best->us = INFINITY;
@@ -77,9 +90,9 @@ static void evaluate(sf_tiling *best, const search *s, const choice *c, bool car
         sf_apply_recipe(&trial.axes[a], &s->recipes[a].list[c->recipe[a]]);
         digits += trial.axes[a].direct_count;
     }
-    trial.sides[SF_SIGNAL].staged = c->staged[SF_SIGNAL];
-    trial.sides[SF_SPECTRUM].staged = c->staged[SF_SPECTRUM];
     trial.cluster = c->cluster;
+    for (int side = SF_SIGNAL; side <= SF_SPECTRUM; side++)
+        trial.sides[side].staged = c->staged[side] ? staging_for(&trial, &best->grid, side) : SF_UNSTAGED;
     trial.direct_table_bytes = c->direct_table_bytes;
     for (trial.exchange = 0; trial.exchange < (c->cluster > 1 ? digits - 1 : 1); trial.exchange++) {
         sf_schedule schedule;

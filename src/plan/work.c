@@ -8,16 +8,12 @@
 
 enum { WARP = 32, SECTOR = 32, LINE = 128 };
 
-static int element_bytes(const sf_pass *pass, int side) {
-    return sf_format_bytes(pass->sides[side].format) * (pass->sides[side].real ? 1 : 2);
-}
-
 static int64_t step_bytes(const sf_pass *pass, const int64_t *step, int side) {
     return sf_memory_step(pass, step, side) * sf_format_bytes(pass->sides[side].format);
 }
 
 int64_t sf_tile_run(const sf_pass *pass, int side) {
-    int64_t run = element_bytes(pass, side);
+    int64_t run = sf_element_bytes(&pass->sides[side]);
     for (int a = 0; a < pass->axis_count; a++) {
         if (step_bytes(pass, pass->axes[a].step, side) == run &&
             sf_axis_length(pass, a, side) > 1) {
@@ -37,7 +33,7 @@ static int64_t run_alignment(const sf_pass *pass, const sf_grid *grid, int side,
     for (int i = 0; i < pass->loop_count; i++)
         bits |= step_bytes(pass, grid->loops[i].step, side);
     if (side == SF_SPECTRUM && pass->fold_radix)
-        bits |= element_bytes(pass, side);
+        bits |= sf_element_bytes(&pass->sides[side]);
     return bits & -bits;
 }
 
@@ -65,7 +61,7 @@ typedef struct {
 static warp_pattern pattern_of(const sf_schedule *s, const sf_step *step, int side) {
     const sf_port *port = &step->ports[side];
     int scalar = sf_format_bytes(s->pass->sides[side].format),
-        element = element_bytes(s->pass, side);
+        element = sf_element_bytes(&s->pass->sides[side]);
     warp_pattern pattern = {element, 1e9};
     for (int i = 0; i < step->order_count && pattern.run < WARP * element; i++) {
         const sf_dim *dim = &s->dims[step->order[i]];
@@ -102,11 +98,15 @@ static void count_global(sf_work *work, const sf_schedule *s, const sf_grid *gri
     const sf_step *step = &s->steps[index];
     const sf_port *port = &step->ports[side];
     sf_side_work *total = &work->sides[side == sf_written_side(pass)];
-    int element = element_bytes(pass, side);
+    int element = sf_element_bytes(&pass->sides[side]);
     warp_pattern pattern = pattern_of(s, step, side);
     int64_t alignment = run_alignment(pass, grid, side, (int64_t)total->run_bytes);
     if (port->folded != SF_NONE)
         alignment = element;
+    if (step->head_start) {
+        alignment = LINE;
+        pattern.run = 2 * LINE;
+    }
 
     double values = sf_held_count(s, port);
     if (port->map == SF_MAP_BOUNDED)
@@ -172,6 +172,7 @@ static void count_port(sf_work *work, const sf_schedule *s, const sf_grid *grid,
         w->other_instructions += 10 + (port->map == SF_MAP_NONE ? 0 : 6 * values);
     if (port->map == SF_MAP_PERMUTED) {
         w->other_instructions += 1.25F * values;
+        w->table_loads += values / 2;
         w->table_wavefronts += values / (s->dims[step->order[0]].stands_for == SF_NONE ? 4 : 1);
     }
     if (port->layout == SF_NONE) {
@@ -196,6 +197,7 @@ static bool varies_in_warp(const sf_schedule *s, const sf_step *step, int axis) 
 }
 
 static void count_table(sf_step_work *w, const sf_schedule *s, double loads, bool varies) {
+    w->table_loads += (float)loads;
     w->other_instructions += (float)loads;
     w->table_wavefronts += (float)(loads * (varies ? sf_format_bytes(s->pass->working) / 2.0 : 1));
 }

@@ -8,6 +8,7 @@
 typedef struct {
     float arithmetic, other_instructions;
     float shared_wavefronts, conflict_wavefronts, table_wavefronts, lines;
+    float table_loads;
     float remote_sectors; /* in other blocks' shared memory */
 } sf_step_work;
 
