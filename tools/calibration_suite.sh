@@ -1,22 +1,67 @@
 #!/usr/bin/env bash
-# Prints problems for skipfft_sample: random ones like the benchmark's, and the powers of two, which
-# are too few to draw at random and too common to leave out.
+# Prints problems for skipfft_sample.
 #
-#   tools/calibration_suite.sh SKIPFFT COUNT SEED
+#   tools/calibration_suite.sh SKIPFFT COUNT SEED    random ones, and the powers of two
+#   tools/calibration_suite.sh --rows                smooth rows that fit a block
+#   tools/calibration_suite.sh --singles             one array of a few waves of blocks
+#
+# The powers of two are too few to draw at random, and too common to leave out. Rows run so close to
+# a copy that a few percent decide them, which takes many samples.
 set -euo pipefail
 
-"$1" bench --random "$2" --seed "$3" --list | awk '$1 != "headline" || NR % 3 == 0'
-
-for type in c2c r2c c2r z2z d2z z2d; do
-    case $type in
-    r2c | c2r) bits=27 ;;
-    z2z) bits=25 ;;
-    *) bits=26 ;;
+# 512 MiB hold 2^bits elements of a type.
+bits_of() {
+    case $1 in
+    r2c | c2r) echo 27 ;;
+    z2z) echo 25 ;;
+    *) echo 26 ;;
     esac
+}
+
+print_case() {
+    local elements=$((1 << $(bits_of "$1")))
+    printf 'calibration\t%s\t%s\t%s\n' "$1" "$2" $(((elements - 1) / (${2//x/*}) + 1))
+}
+
+print_rows() {
+    local n rest p smooth count=0 others=0 types=(c2c r2c c2c c2r r2c z2z c2c d2z r2c z2d)
+    for ((n = 96; n <= 9000; n++)); do
+        rest=$n
+        for p in 2 3 5 7; do while ((rest % p == 0)); do ((rest /= p)); done; done
+        smooth=$((rest == 1))
+        for p in 11 13 17 19 23 29 31; do while ((rest % p == 0)); do ((rest /= p)); done; done
+        if ((smooth || (rest == 1 && others++ % 12 == 0))); then
+            print_case "${types[count++ % 10]}" "$n"
+        fi
+    done
+    for type in c2c r2c c2r z2z d2z z2d; do
+        for ((n = 256; n <= 16384; n *= 2)); do print_case $type $n; done
+    done
+}
+
+print_singles() {
+    local type k x y
+    for type in c2c r2c c2r z2z; do
+        for ((k = 19; k <= 25; k++)); do
+            x=$(((k + 2) / 3)) y=$(((k + 1) / 3))
+            printf 'calibration\t%s\t%s\t1\n' $type $((1 << k)) $type "$((1 << k / 2))x$((1 << (k + 1) / 2))" \
+                $type "$((1 << k / 3))x$((1 << y))x$((1 << x))"
+        done
+    done
+}
+
+if [[ $1 == --rows || $1 == --singles ]]; then
+    "print_${1#--}"
+    exit
+fi
+
+"$1" bench --random "$2" --seed "$3" --list | awk '$1 != "headline" || NR % 3 == 0'
+for type in c2c r2c c2r z2z d2z z2d; do
+    bits=$(bits_of $type)
     for ((k = 3; k <= bits; k++)); do
         n=$((1 << k))
-        printf 'pow2\t%s\t%s\t%s\n' "$type" "$n" $((1 << (bits - k)))
-        ((k < 4 || 2 * k > bits)) || printf 'pow2\t%s\t%s\t%s\n' "$type" "${n}x$n" $((1 << (bits - 2 * k)))
-        ((3 * k > bits + 1)) || printf 'pow2\t%s\t%s\t%s\n' "$type" "${n}x${n}x$n" $((((1 << bits) - 1 >> 3 * k) + 1))
+        print_case $type $n
+        ((k < 4 || 2 * k > bits)) || print_case $type "${n}x$n"
+        ((3 * k > bits + 1)) || print_case $type "${n}x${n}x$n"
     done
 done

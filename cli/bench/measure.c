@@ -6,6 +6,7 @@
 
 #include "input.h"
 #include "parallel.h"
+#include "pinning.h"
 #include "sketch.h"
 
 static const struct {
@@ -62,14 +63,20 @@ static size_t with_headroom(size_t bytes) {
     return bytes + bytes / 16;
 }
 
-static bool reserve_host(buffer *b, size_t bytes) {
+static void release_host(const workbench *bench, buffer *b) {
+    unpin_memory(bench->device, b->memory);
+    free(b->memory);
+}
+
+static bool reserve_host(const workbench *bench, buffer *b, size_t bytes) {
     if (bytes <= b->bytes)
         return true;
-    free(b->memory);
+    release_host(bench, b);
     b->memory = malloc(with_headroom(bytes));
     b->bytes = b->memory ? with_headroom(bytes) : 0;
     /* Threads take the page faults here, faster than a copy from the device would. */
     input_fill(SKIPFFT_F64, b->memory, b->bytes);
+    pin_memory(bench->device, b->memory, b->bytes);
     return b->memory;
 }
 
@@ -91,8 +98,8 @@ static skipfft_status reserve_device(const workbench *bench, buffer *b, size_t b
 }
 
 void workbench_free(workbench *bench) {
-    free(bench->host_input.memory);
-    free(bench->host_output.memory);
+    release_host(bench, &bench->host_input);
+    release_host(bench, &bench->host_output);
     buffer *on_device[] = {&bench->input, &bench->skipfft_output, &bench->cufft_input,
                            &bench->cufft_output, &bench->scratch};
     for (int i = 0; i < COUNT_OF(on_device); i++)
@@ -111,8 +118,8 @@ static bool prepare_input(workbench *bench, const problem *p, outcome *result) {
         return true;
     bench->filled_bytes = 0;
     if (!passed(reserve_device(bench, &bench->input, bytes), result) ||
-        !allocated(reserve_host(&bench->host_input, bytes), result) ||
-        !allocated(reserve_host(&bench->host_output, bytes), result))
+        !allocated(reserve_host(bench, &bench->host_input, bytes), result) ||
+        !allocated(reserve_host(bench, &bench->host_output, bytes), result))
         return false;
     input_fill(p->precision, bench->host_input.memory, bytes);
     if (hermitian)
