@@ -14,6 +14,7 @@ static const skipfft_plan *native_plan(const execution *job) {
     return job->in == job->out ? job->state->native.in_place : job->state->native.out_of_place;
 }
 
+/* A real plan ignores the argument, as cuFFT's reference says, though cuFFT 12.0 checks it. */
 static skipfft_direction native_direction(const execution *job) {
     switch (job->state->fft.type.kind) {
     case SKIPFFT_R2C: return SKIPFFT_FORWARD;

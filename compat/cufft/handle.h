@@ -16,7 +16,7 @@ typedef struct plan {
 
     void *stream;
     bool without_work_area;
-    bool patient_jit;
+    long long patient_jit;
 } plan;
 
 static inline bool is_planned(const plan *state) {

@@ -78,9 +78,13 @@ static cufftResult make_plan(const char *call, cufftHandle handle, problem fft, 
     plan *state = handle_lock(call, handle);
     if (!state)
         return CUFFT_INVALID_PLAN;
-    cufftResult result =
-        is_planned(state) ? refuse(call, CUFFT_INVALID_PLAN, "handle %d is already planned", handle)
-                          : install(call, state, fft, state->without_work_area);
+    cufftResult result;
+    if (is_planned(state))
+        result = refuse(call, CUFFT_INVALID_PLAN, "handle %d is already planned", handle);
+    else if (!work_size)
+        result = refuse(call, CUFFT_INVALID_VALUE, "the size pointer is NULL");
+    else
+        result = install(call, state, fft, false);
     if (result == CUFFT_SUCCESS && work_size)
         *work_size = state->native.work_size;
     handle_unlock(state);
@@ -130,7 +134,7 @@ cufftResult cufftXtMakePlanMany(cufftHandle handle, int rank, long long *n, long
 cufftResult cufftXtSetWorkAreaPolicy(cufftHandle handle, cufftXtWorkAreaPolicy policy,
                                      size_t *work_size) {
     (void)work_size;
-    plan *state = handle_lock(__func__, handle);
+    plan *state = handle_lock_planned(__func__, handle);
     if (!state)
         return CUFFT_INVALID_PLAN;
     cufftResult result = CUFFT_SUCCESS;
@@ -150,7 +154,8 @@ static cufftResult create_and_plan(const char *call, cufftHandle *handle, proble
     cufftResult result = create(call, handle);
     if (result != CUFFT_SUCCESS)
         return result;
-    result = make_plan(call, *handle, fft, NULL);
+    size_t work_size;
+    result = make_plan(call, *handle, fft, &work_size);
     if (result != CUFFT_SUCCESS) {
         /* Whether or not the program destroys a failed plan, nothing leaks and nothing fails. */
         handle_destroy(call, *handle);

@@ -21,13 +21,14 @@ signature signature_of_data(cudaDataType in, cudaDataType out, cudaDataType exec
                     {SKIPFFT_F16, CUDA_R_16F, CUDA_C_16F},
                     {SKIPFFT_BF16, CUDA_R_16BF, CUDA_C_16BF}};
     for (size_t i = 0; i < sizeof families / sizeof *families; i++) {
-        if (execution != families[i].complex)
+        const cudaDataType real = families[i].real, complex = families[i].complex;
+        if (execution != complex && execution != real)
             continue;
-        if (in == execution && out == execution)
+        if (in == complex && out == complex)
             return (signature){true, SKIPFFT_C2C, families[i].precision};
-        if (in == families[i].real && out == execution)
+        if (in == real && out == complex)
             return (signature){true, SKIPFFT_R2C, families[i].precision};
-        if (in == execution && out == families[i].real)
+        if (in == complex && out == real)
             return (signature){true, SKIPFFT_C2R, families[i].precision};
     }
     return (signature){.valid = false};
@@ -51,10 +52,10 @@ static bool rank_is_valid(int rank) {
 }
 
 /* embed[0] is no part of any address, and callers pass all manner of values in it. */
-static const char *layout_fault(layout64 side, int rank, long long batch) {
+static const char *layout_fault(layout64 side, int rank) {
     if (side.stride < 1)
         return "a stride is below 1";
-    if (batch > 1 && side.dist < 1)
+    if (side.dist < 1)
         return "a distance between batch items is below 1";
     for (int i = 1; i < rank; i++)
         if (side.embed[i] < 0)
@@ -95,9 +96,9 @@ problem problem_many64(signature type, int rank, const long long *n, layout64 in
 
     if (!in.embed || !out.embed)
         return unusable(CUFFT_INVALID_VALUE, "only one of the two embeds is NULL");
-    const char *fault = layout_fault(in, rank, batch);
+    const char *fault = layout_fault(in, rank);
     if (!fault)
-        fault = layout_fault(out, rank, batch);
+        fault = layout_fault(out, rank);
     if (fault)
         return unusable(CUFFT_INVALID_VALUE, fault);
     if (!find_strides(in, rank, batch, fft.in_strides) ||

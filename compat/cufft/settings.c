@@ -46,8 +46,6 @@ static cufftResult check_property(const char *call, cufftProperty property) {
 static cufftResult set_patient_jit(const char *call, plan *state, long long value) {
     if (is_planned(state))
         return refuse(call, CUFFT_NOT_SUPPORTED, "properties must be set before planning");
-    if (value != 0 && value != 1)
-        return refuse(call, CUFFT_INVALID_VALUE, "the property is 0 or 1, not %lld", value);
     state->patient_jit = value;
     return CUFFT_SUCCESS;
 }
@@ -77,7 +75,7 @@ cufftResult cufftGetPlanPropertyInt64(cufftHandle handle, cufftProperty property
     plan *state = handle_lock(__func__, handle);
     if (!state)
         return CUFFT_INVALID_PLAN;
-    bool patient_jit = state->patient_jit;
+    long long patient_jit = state->patient_jit;
     handle_unlock(state);
     if (!value)
         return refuse(__func__, CUFFT_INVALID_VALUE, "the result pointer is NULL");

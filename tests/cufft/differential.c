@@ -18,7 +18,7 @@
 #include "judge.h"
 #include "probes.h"
 
-enum { EXAMPLES_SHOWN = 5, SECONDS_FOR_A_CASE = 30, EXIT_REPLACE_ME = 3 };
+enum { EXAMPLES_SHOWN = 25, SECONDS_FOR_A_CASE = 30, EXIT_REPLACE_ME = 3 };
 
 typedef enum stage { WAITING, IN_OURS, IN_NVIDIAS, DONE } stage;
 

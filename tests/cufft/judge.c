@@ -126,9 +126,45 @@ static bool beyond_cufft(const scenario *s) {
     return beyond;
 }
 
+static bool is_strided_16_bit_point(const scenario *s) {
+    return real_size(s->precision) == 2 && s->kind == SKIPFFT_C2C && s->rank == 1 && s->n[0] == 1 &&
+           s->in.has_embed && (s->in.stride > 1 || s->out.stride > 1);
+}
+
+/* cuFFT checks only the first length. It then fails on a real transform's last, and plans the rest.
+ */
+static cufftResult their_code_for_bad_length(const scenario *s) {
+    if (s->n[0] < 1)
+        return CUFFT_INVALID_SIZE;
+    return s->kind != SKIPFFT_C2C && s->n[s->rank - 1] < 1 ? CUFFT_INTERNAL_ERROR : CUFFT_SUCCESS;
+}
+
+static bool opposes_real_plan(const scenario *s) {
+    return s->uses_xt_exec && s->kind != SKIPFFT_C2C &&
+           s->direction != (s->kind == SKIPFFT_R2C ? CUFFT_FORWARD : CUFFT_INVERSE);
+}
+
+/* The difference in codes that docs/cufft.md lists for this outcome; NULL if it lists none. */
+static const char *listed_difference(const scenario *s, const outcome *theirs) {
+    const cufftResult planned = theirs->planned;
+    if (beyond_cufft(s) && (planned == CUFFT_NOT_SUPPORTED || planned == CUFFT_SETUP_FAILED))
+        return "refuses a 16-bit plan";
+    if (is_strided_16_bit_point(s) && planned == CUFFT_INVALID_SIZE)
+        return "refuses a strided 16-bit plan of length 1";
+    if (s->flaw == BAD_LENGTH && planned != CUFFT_INVALID_SIZE &&
+        planned == their_code_for_bad_length(s))
+        return "misses a bad length after the first";
+    if (s->flaw == NO_FLAW && opposes_real_plan(s) && planned == CUFFT_SUCCESS &&
+        theirs->executed == CUFFT_INVALID_VALUE && !theirs->device_fault)
+        return "refuses the opposite direction on a real plan";
+    return NULL;
+}
+
 finding judge_difference(const scenario *s, const outcome *ours, const outcome *theirs) {
-    if (theirs->planned != CUFFT_SUCCESS && beyond_cufft(s)) {
-        finding found = finding_of_kind("cuFFT refuses a 16-bit plan with %d", theirs->planned);
+    const char *listed = listed_difference(s, theirs);
+    if (listed) {
+        finding found = finding_of_kind("cuFFT %s, returning %d", listed,
+                                        theirs->planned ? theirs->planned : theirs->executed);
         found.documented = true;
         return found;
     }

@@ -71,16 +71,16 @@ static int patience_once_set(const library *lib, props *at) {
     X(plan_stranger, 1, SAME, lib->MakePlan1d(STRANGER, LENGTH, CUFFT_C2C, 1, &at->size))          \
     X(plan_again, 1, SAME, lib->MakePlan1d(at->c2c, LENGTH, CUFFT_C2C, 1, &at->size))              \
     X(plan_again_after_failure, 0, SAME, plan_after_failure(lib, at))                              \
-    X(plan_null_size, 0, SAME, lib->MakePlan1d(at->unplanned, LENGTH, CUFFT_C2C, 1, NULL))         \
+    X(plan_null_size, 4, SAME, lib->MakePlan1d(at->unplanned, LENGTH, CUFFT_C2C, 1, NULL))         \
     X(plan_null_lengths, 4, SAME,                                                                  \
       lib->PlanMany(&at->made, 1, NULL, NULL, 1, 1, NULL, 1, 1, CUFFT_C2C, 1))                     \
     X(plan_first_embed_zero, 0, SAME, plan_8x8(lib, at, 8, 8, 0, 64))                              \
-    X(plan_distance_zero_without_batch, 0, SAME, plan_8x8(lib, at, 8, 8, 8, 0))                    \
+    X(plan_distance_zero_without_batch, 4, SAME, plan_8x8(lib, at, 8, 8, 8, 0))                    \
     X(plan_input_rows_overlap, 0, SAME, plan_8x8(lib, at, 3, 8, 8, 64))                            \
     X(plan_output_rows_overlap, 4, 0, plan_8x8(lib, at, 8, 3, 8, 64))                              \
     X(plan_mixed_precisions, 3, SAME, plan_typed(lib, at, CUDA_C_32F, CUDA_C_64F, CUDA_C_64F))     \
     X(plan_half_run_in_float, 3, SAME, plan_typed(lib, at, CUDA_C_16F, CUDA_C_16F, CUDA_C_32F))    \
-    X(plan_real_execution_type, 3, SAME, plan_typed(lib, at, CUDA_R_32F, CUDA_C_32F, CUDA_R_32F))  \
+    X(plan_real_execution_type, 0, SAME, plan_typed(lib, at, CUDA_R_32F, CUDA_C_32F, CUDA_R_32F))  \
     X(size_of_stranger, 1, SAME, lib->GetSize(STRANGER, &at->size))                                \
     X(size_of_unplanned, 1, SAME, lib->GetSize(at->unplanned, &at->size))                          \
     X(size_null_result, 4, SAME, lib->GetSize(at->c2c, NULL))                                      \
@@ -94,13 +94,13 @@ static int patience_once_set(const library *lib, props *at) {
     X(allocation_off_on_planned, 0, SAME, lib->SetAutoAllocation(at->c2c, 0))                      \
     X(policy_minimal, 0, SAME,                                                                     \
       lib->XtSetWorkAreaPolicy(at->c2c, CUFFT_WORKAREA_MINIMAL, &at->size))                        \
-    X(policy_minimal_on_unplanned, 0, SAME,                                                        \
+    X(policy_minimal_on_unplanned, 1, SAME,                                                        \
       lib->XtSetWorkAreaPolicy(at->unplanned, CUFFT_WORKAREA_MINIMAL, &at->size))                  \
-    X(policy_user, 16, SAME, lib->XtSetWorkAreaPolicy(at->c2c, CUFFT_WORKAREA_USER, &at->size))    \
+    X(policy_user, 16, 1, lib->XtSetWorkAreaPolicy(at->c2c, CUFFT_WORKAREA_USER, &at->size))       \
     X(run_stranger, 1, SAME, lib->ExecC2C(STRANGER, NULL, NULL, -1))                               \
     X(run_unplanned, 1, SAME, lib->ExecC2C(at->unplanned, at->in, at->out, -1))                    \
     X(run_direction_two, 4, SAME, lib->ExecC2C(at->c2c, at->in, at->out, 2))                       \
-    X(run_real_direction_zero, 0, SAME, lib->XtExec(at->r2c, at->in, at->out, 0))                  \
+    X(run_real_direction_zero, 0, 4, lib->XtExec(at->r2c, at->in, at->out, 0))                     \
     X(run_wrong_precision, 4, 0, lib->ExecZ2Z(at->c2c, at->in, at->out, -1))                       \
     X(run_wrong_kind, 4, 0, lib->ExecR2C(at->c2c, at->in, at->out))                                \
     X(run_null_input, 4, NOT_TRIED, lib->ExecC2C(at->c2c, NULL, at->out, -1))                      \
@@ -116,7 +116,7 @@ static int patience_once_set(const library *lib, props *at) {
     X(property_is_kept, 1, SAME, patience_once_set(lib, at))                                       \
     X(property_reset, 0, SAME, lib->ResetPlanProperty(at->unplanned, PATIENT))                     \
     X(property_too_late, 16, SAME, lib->SetPlanPropertyInt64(at->c2c, PATIENT, 1))                 \
-    X(property_bad_value, 4, SAME, lib->SetPlanPropertyInt64(at->unplanned, PATIENT, 7))           \
+    X(property_any_value, 0, SAME, lib->SetPlanPropertyInt64(at->unplanned, PATIENT, 7))           \
     X(property_unknown, 4, SAME, lib->SetPlanPropertyInt64(at->unplanned, (cufftProperty)0, 1))    \
     X(property_null_result, 4, SAME, lib->GetPlanPropertyInt64(at->unplanned, PATIENT, NULL))      \
     X(property_get_threads, 16, SAME,                                                              \

@@ -21,6 +21,27 @@ static void check_scenario(const void *data) {
     outcome_free(&result);
 }
 
+/* Whether the judge lets cuFFT answer a scenario with these codes, one of which is not ours. */
+static bool is_excused(int seed, cufftResult planned, cufftResult executed) {
+    const scenario s = scenario_from_seed(seed);
+    const outcome ours = {.planned = scenario_planning_code(&s)};
+    const outcome theirs = {.planned = planned, .executed = executed};
+    return judge_difference(&s, &ours, &theirs).documented;
+}
+
+/* Each excused answer is one that cuFFT 12.0.0 gave. */
+static void the_judge_excuses_only_the_listed_differences(void) {
+    CHECK(is_excused(10, 0, 4) && !is_excused(10, 0, 6) && !is_excused(10, 4, 0)); /* C2R forward */
+    CHECK(!is_excused(229, 0, 4));                                                 /* R2C forward */
+    CHECK(is_excused(175, 0, 0) && !is_excused(175, 5, 0)); /* C2C 11x20x-5 */
+    CHECK(is_excused(219, 0, 0) && !is_excused(219, 5, 0)); /* R2C 11x0x8 */
+    CHECK(is_excused(292, 5, 0) && !is_excused(292, 0, 0)); /* R2C 2x0 */
+    CHECK(!is_excused(380, 0, 0));                          /* C2C 0x2x4 */
+    CHECK(is_excused(930, 8, 0) && !is_excused(94, 8, 0));  /* f16 1, with and without a stride */
+    CHECK(is_excused(15, 16, 0) && !is_excused(15, 5, 0));  /* bf16 4x8x3 */
+    CHECK(!is_excused(156, 16, 0));                         /* f16 16 */
+}
+
 static void check_version(const library *lib, int expected) {
     int version = 0, major = 0, minor = 0, patch = 0;
     CHECK(lib->GetVersion(&version) == CUFFT_SUCCESS && version == expected);
@@ -50,6 +71,7 @@ int main(int argc, char **argv) {
     for_cuda13 = library_ours(12);
     for_cuda12 = library_ours(11);
 
+    TEST_ADD(the_judge_excuses_only_the_listed_differences, 0);
     TEST_ADD(each_library_has_its_own_version, 0);
     TEST_ADD(the_libraries_refuse_each_others_handles, TEST_ALONE);
     for (int i = 0; i < probe_count; i++)

@@ -43,7 +43,7 @@ typedef enum cufftXtWorkAreaPolicy_t {
     CUFFT_WORKAREA_PERFORMANCE = 2
 } cufftXtWorkAreaPolicy;
 
-/* Only MINIMAL exists. It plans the handle to need no work area, and ignores `work_size`. */
+/* Only MINIMAL exists. It replans a planned handle without a work area, and ignores `work_size`. */
 CUFFTAPI cufftResult cufftXtSetWorkAreaPolicy(cufftHandle handle, cufftXtWorkAreaPolicy policy,
                                               size_t *work_size);
 
