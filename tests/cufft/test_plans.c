@@ -45,7 +45,7 @@ static void sizes_have_64_bits(void) {
     size_t size;
     REQUIRE_DONE(cufftCreate(&plan));
     CHECK_DONE(cufftXtGetSizeMany(plan, 1, (long long[]){4}, NULL, 0, 0, CUDA_C_16F, NULL, 0, 0,
-                                  CUDA_C_16F, (1LL << 31) + 1, &size, CUDA_C_16F));
+                                  CUDA_C_16F, 1LL << 32, &size, CUDA_C_16F));
     CHECK_DONE(cufftGetSize1d(plan, 1024, CUFFT_C2C, 1 << 23, &size));
     CHECK_CODE(cufftGetSizeMany64(plan, 2, (long long[]){1LL << 40, 1LL << 40}, NULL, 0, 0, NULL, 0,
                                   0, CUFFT_C2C, 1, &size),
