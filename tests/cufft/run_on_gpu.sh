@@ -124,17 +124,20 @@ part_cupy_jax() {
 
 part_memory() {
     check_program failed_allocation 20 "$bin/test_cufft_memory" cuda failed_allocation
-    check ten_thousand_plans 120 "$bin/test_cufft_memory" cuda ten_thousand
+    check ten_thousand_plans 60 "$bin/test_cufft_memory" cuda ten_thousand
 }
 
-# The first plan is timed with the kernel caches empty, and again with them filled.
+# The first plan is timed with the driver's kernel cache empty, and again with it filled.
 part_timing() {
     local workload=$here/../../examples/cufft/diffusion.py
-    export CUDA_CACHE_PATH=$scratch/driver XDG_CACHE_HOME=$scratch/cache
+    export CUDA_CACHE_PATH=$scratch/driver
     for name in first_plan first_plan reuse_plan keep_spectrum steady_loops; do
         check "$name" 15 "$bin/cufft_$name"
         LD_LIBRARY_PATH=$nvidias_path check "$name with cuFFT" 15 "$bin/cufft_${name}_nvidia"
     done
+    # The example only reports the spectrum's fate, since it also runs on cuFFT.
+    sed -n '/^==== keep_spectrum:/,/^====/p' "$log" >"$scratch/spectrum"
+    check "the spectrum is kept" 5 grep 'spectrum is intact' "$scratch/spectrum"
     if "$python" -c 'import importlib.util as u; exit(not u.find_spec("torch"))'; then
         check workload 30 "$bin/skipfft" exec -- "$python" "$workload"
         check "workload with cuFFT" 30 "$python" "$workload"

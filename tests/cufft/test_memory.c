@@ -10,7 +10,10 @@
 #include "library.h"
 #include "sample.h"
 
-enum { PLANS = 10000, THREADS = 12, MIB = 1 << 20, ARRAY_BYTES = 32 * MIB };
+enum { PLANS = 10000, THREADS = 16, MIB = 1 << 20, ARRAY_BYTES = 32 * MIB };
+
+/* Every new length costs compiling, so only one plan in NEW_EVERY has one. */
+enum { NEW_EVERY = 25, NEW_FROM = 70000, MOST_LATE_GROWTH_MIB = 256 };
 
 typedef struct usage {
     double host, device; /* in MiB */
@@ -37,13 +40,26 @@ static int largest_factor(int n) {
     return n;
 }
 
-/* A prime p with a large factor in p - 1 has big tables of its own but shares its kernels, so a
- * few thousand of them would overflow any cache without hours of compiling. */
+/* A prime p with a large factor in p - 1 has big tables of its own, so a few hundred of them
+ * overflow the caches several times. */
 static int next_awkward_prime(int n) {
     do
         n++;
     while (largest_factor(n) != n || largest_factor(n - 1) < 131);
     return n;
+}
+
+static double table_mib(int length) {
+    const skipfft_desc desc = {.device = test_device(),
+                               .flags = SKIPFFT_DESCRIBE_ONLY,
+                               .rank = 1,
+                               .shape = (int64_t[]){length}};
+    skipfft_plan *plan = NULL;
+    skipfft_plan_info info = {0};
+    if (CHECK_OK(skipfft_plan_create(&plan, &desc)))
+        CHECK_OK(skipfft_plan_query(plan, &info));
+    skipfft_plan_destroy(plan);
+    return (double)info.table_bytes / MIB;
 }
 
 typedef struct churn {
@@ -58,7 +74,8 @@ static void make_plans(int thread, void *shared) {
     char *in = work->arrays + (size_t)thread * ARRAY_BYTES;
     for (int i; (i = work->next++) < work->end;) {
         cufftHandle plan;
-        REQUIRE_DONE(cufftPlan1d(&plan, work->lengths[i], CUFFT_C2C, i % 4 ? 1 + i % 7 : 1));
+        REQUIRE_DONE(
+            cufftPlan1d(&plan, work->lengths[i], CUFFT_C2C, i % NEW_EVERY ? 1 + i % 7 : 1));
         CHECK_DONE(cufftXtExec(plan, in, i % 3 ? in + ARRAY_BYTES / 2 : in, CUFFT_FORWARD));
         CHECK_DONE(cufftDestroy(plan));
     }
@@ -79,11 +96,14 @@ static void ten_thousand_plans_leave_memory_bounded(void) {
     static churn work;
     static const int common[] = {64,   100,  127,  256,   360,   1000,
                                  1024, 4096, 6000, 10000, 65536, 262144};
-    for (int i = 0, prime = 2000; i < PLANS; i++) {
-        if (i % 4 == 0)
+    for (int i = 0, prime = NEW_FROM; i < PLANS; i++) {
+        if (i % NEW_EVERY == 0)
             prime = next_awkward_prime(prime);
-        work.lengths[i] = i % 4 ? common[i / 4 % COUNT_OF(common)] : prime;
+        work.lengths[i] = i % NEW_EVERY ? common[i % COUNT_OF(common)] : prime;
     }
+    const double late_tables = table_mib(work.lengths[PLANS / 2]) * PLANS / 2 / NEW_EVERY;
+    printf("the second half makes about %.0f MiB of new tables\n", late_tables);
+    CHECKF(late_tables > 1.5 * MOST_LATE_GROWTH_MIB, "a cache that never evicts would pass");
     REQUIRE_DONE(cudaMalloc((void **)&work.arrays, (size_t)THREADS * ARRAY_BYTES));
     CHECK_DONE(cudaMemset(work.arrays, 0, (size_t)THREADS * ARRAY_BYTES));
 
@@ -91,7 +111,7 @@ static void ten_thousand_plans_leave_memory_bounded(void) {
     const usage half = growth_after(&work, 0, PLANS / 2, start);
     const usage whole = growth_after(&work, PLANS / 2, PLANS, start);
     CHECK(whole.host - half.host < 128 && whole.host < 1024);
-    CHECK(whole.device - half.device < 256 && whole.device < 1024);
+    CHECK(whole.device - half.device < MOST_LATE_GROWTH_MIB && whole.device < 1024);
     skipfft_dropin_release_caches();
     const double left = measure().device - start.device;
     printf("after releasing the caches: device %+.0f MiB\n", left);
