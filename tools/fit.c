@@ -47,9 +47,11 @@ static void print_fit(kernels all) {
     double error = 0;
     for (int n = 0; n < SF_NETWORKS; n++)
         error += fit_network(&networks[n], &coefficients, all) / SF_NETWORKS;
-    printf("/* Written by tools/fit.c from %zu kernels. On them the formula is off by %.1f%% in the mean, and\n"
-           " * with one network by %.1f%%. */\n#include \"plan/cost.h\"\n\n/* clang-format off */\n",
-           all.count, 100 * formula_error, 100 * error);
+    printf(
+        "/* Written by tools/fit.c from %zu kernels. On them the formula is off by %.1f%% in the "
+        "mean, and\n"
+        " * with one network by %.1f%%. */\n#include \"plan/cost.h\"\n\n/* clang-format off */\n",
+        all.count, 100 * formula_error, 100 * error);
     printf("const sf_coefficients sf_fitted_coefficients = {\n");
 #define PRINT(name) printf("    .%s = %.4g,\n", #name, coefficients.name);
     SF_COEFFICIENTS(PRINT)

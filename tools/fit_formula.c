@@ -82,7 +82,7 @@ double fit_formula(sf_coefficients *coefficients, kernels all) {
     double best = loss(all, values), damping = 1;
     for (int round = 0; round < ROUNDS && damping < 1e4; round++) {
         linearise(&e, all, values);
-        for (; damping < 1e4; damping *= 4) {
+        while (damping < 1e4) {
             double next[COUNT];
             take_step(e, damping, values, next);
             double next_loss = loss(all, next);
@@ -92,6 +92,7 @@ double fit_formula(sf_coefficients *coefficients, kernels all) {
                 memcpy(values, next, sizeof next);
                 break;
             }
+            damping *= 4;
         }
         damping /= 5;
     }
@@ -100,4 +101,3 @@ double fit_formula(sf_coefficients *coefficients, kernels all) {
         sum += fabs(error_of(all.at[k], values));
     return sum / (double)all.count;
 }
-

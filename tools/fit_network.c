@@ -9,6 +9,9 @@ enum { UPDATES = 160000, BATCH = 64, WEIGHTS = sizeof(sf_network) / sizeof(float
 
 static const double rate = 2e-3, decay = 0.04, outlier = 0.03;
 
+/* A kernel that is slower than predicted gets chosen, and one that is faster only overlooked. */
+static const double caution = 3;
+
 typedef struct {
     float features[SF_MAX_FUSED][SF_FEATURES];
     double shares[SF_MAX_FUSED]; /* the formula's time of each pass, over the measured time */
@@ -47,7 +50,8 @@ static scaling standardise(example *examples, size_t count) {
         s.spread[i] = sqrt(s.spread[i]) + 0.02;
         for (size_t k = 0; k < count; k++)
             for (int pass = 0; pass < SF_MAX_FUSED; pass++)
-                examples[k].features[pass][i] = (float)((examples[k].features[pass][i] - s.mean[i]) / s.spread[i]);
+                examples[k].features[pass][i] =
+                    (float)((examples[k].features[pass][i] - s.mean[i]) / s.spread[i]);
     }
     return s;
 }
@@ -57,10 +61,13 @@ static double learn(sf_network *gradient, const sf_network *net, const example *
     float neurons[SF_MAX_FUSED][SF_NEURONS];
     double ratio = 0;
     for (int pass = 0; pass < e->pass_count; pass++)
-        ratio += e->shares[pass] * fmax(0.1, 1 + sf_network_output(net, e->features[pass], neurons[pass]));
+        ratio += e->shares[pass] *
+                 fmax(0.1, 1 + sf_network_output(net, e->features[pass], neurons[pass]));
     double error = log(ratio);
     for (int pass = 0; pass < e->pass_count; pass++) {
-        float slope = (float)(error / hypot(error, outlier) * e->shares[pass] / ratio), inner[SF_NEURONS];
+        float slope = (float)((error < 0 ? caution : 1) * error / hypot(error, outlier) *
+                              e->shares[pass] / ratio),
+              inner[SF_NEURONS];
         for (int n = 0; n < SF_NEURONS; n++) {
             gradient->outputs[n] += slope * neurons[pass][n];
             inner[n] = neurons[pass][n] > 0 ? slope * net->outputs[n] : 0;
@@ -86,7 +93,8 @@ static void train(sf_network *net, const example *examples, size_t count) {
             double slope = ((const float *)&gradient)[w];
             momentum[w] += 0.1 * (slope - momentum[w]);
             power[w] += 0.002 * (slope * slope - power[w]);
-            weights[w] -= (float)(step * (momentum[w] / (sqrt(power[w]) + 1e-6) + decay * weights[w]));
+            weights[w] -=
+                (float)(step * (momentum[w] / (sqrt(power[w]) + 1e-6) + decay * weights[w]));
         }
     }
 }

@@ -13,7 +13,8 @@ struct skipfft_plan {
     atomic_int references; /* the caller's, and one for each captured call */
 };
 
-/* skipfft_plan_create with a cost model, whose card and coefficients may be left to their defaults. */
+/* skipfft_plan_create with a cost model, whose card and coefficients may be left to their defaults.
+ */
 skipfft_status sf_plan_create(skipfft_plan **plan, const skipfft_desc *desc, sf_model model);
 
 /* Drops a reference. It calls no device. */

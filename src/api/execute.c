@@ -50,8 +50,9 @@ static skipfft_status check_memory(const request *r) {
     if (!r->call.scratch || e->route.scratch_bytes == 0)
         return SKIPFFT_OK;
     if (r->call.scratch_bytes < (size_t)e->route.scratch_bytes)
-        return sf_fail(SKIPFFT_SCRATCH_TOO_SMALL, "the scratch has %zu bytes, and the plan needs %zu",
-                       r->call.scratch_bytes, (size_t)e->route.scratch_bytes);
+        return sf_fail(SKIPFFT_SCRATCH_TOO_SMALL,
+                       "the scratch has %zu bytes, and the plan needs %zu", r->call.scratch_bytes,
+                       (size_t)e->route.scratch_bytes);
     return check_pointer(&e->device, r->call.scratch,
                          2 * sf_format_bytes(sf_working_format(p->format)), "scratch");
 }
@@ -125,7 +126,8 @@ static int by_value(const void *a, const void *b) {
     return (x > y) - (x < y);
 }
 
-static skipfft_status take_samples(const work *w, skipfft_timing *timing, double *samples, int count) {
+static skipfft_status take_samples(const work *w, skipfft_timing *timing, double *samples,
+                                   int count) {
     SF_TRY(time_one_call(w, 1, &samples[0]));
     if (timing->calls_per_sample == 0) {
         SF_TRY(time_one_call(w, samples[0] < sample_us ? 4 : 1, &samples[0]));
@@ -145,7 +147,8 @@ static skipfft_status time_work(const work *w, skipfft_timing *given, size_t siz
     SF_REQUIRE(given, "the timing");
     sf_write_struct(&timing, sizeof timing, given, size);
     if (timing.samples < 0 || timing.calls_per_sample < 0)
-        return sf_fail(SKIPFFT_INVALID_ARGUMENT, "the counts of samples and calls must not be negative");
+        return sf_fail(SKIPFFT_INVALID_ARGUMENT,
+                       "the counts of samples and calls must not be negative");
     sf_visit visit;
     SF_TRY(w->device->ops->enter(w->device, false, &visit));
     int count = timing.samples ? timing.samples : DEFAULT_SAMPLES;
@@ -165,8 +168,8 @@ skipfft_status skipfft_time_sized(const skipfft_plan *plan, skipfft_direction di
     request r = {plan, direction, in, out, {0}};
     skipfft_status status = complete(&r, call, call_size);
     if (status == SKIPFFT_OK)
-        status = time_work(&(work){&plan->executable.device, r.call.stream, queue_request, &r}, timing,
-                           timing_size);
+        status = time_work(&(work){&plan->executable.device, r.call.stream, queue_request, &r},
+                           timing, timing_size);
     return sf_report(status);
 }
 
@@ -174,7 +177,7 @@ skipfft_status skipfft_time_work_sized(skipfft_device device, void *stream, skip
                                        void *user, skipfft_timing *timing, size_t timing_size) {
     sf_device opened;
     skipfft_status status = queue ? sf_device_open(&opened, device, NULL)
-                                     : sf_fail(SKIPFFT_INVALID_ARGUMENT, "the work to time is NULL");
+                                  : sf_fail(SKIPFFT_INVALID_ARGUMENT, "the work to time is NULL");
     if (status == SKIPFFT_OK)
         status = time_work(&(work){&opened, stream, queue, user}, timing, timing_size);
     return sf_report(status);

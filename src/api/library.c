@@ -16,11 +16,16 @@ const char *skipfft_version(void) {
 
 const char *skipfft_status_name(skipfft_status status) {
 #define NAME(constant) [constant] = #constant
-    static const char *const names[] = {
-        NAME(SKIPFFT_OK), NAME(SKIPFFT_INVALID_ARGUMENT), NAME(SKIPFFT_INVALID_SIZE),
-        NAME(SKIPFFT_INVALID_LAYOUT), NAME(SKIPFFT_INVALID_POINTER), NAME(SKIPFFT_OUT_OF_MEMORY),
-        NAME(SKIPFFT_SCRATCH_TOO_SMALL), NAME(SKIPFFT_NO_DEVICE), NAME(SKIPFFT_DEVICE_ERROR),
-        NAME(SKIPFFT_UNSUPPORTED)};
+    static const char *const names[] = {NAME(SKIPFFT_OK),
+                                        NAME(SKIPFFT_INVALID_ARGUMENT),
+                                        NAME(SKIPFFT_INVALID_SIZE),
+                                        NAME(SKIPFFT_INVALID_LAYOUT),
+                                        NAME(SKIPFFT_INVALID_POINTER),
+                                        NAME(SKIPFFT_OUT_OF_MEMORY),
+                                        NAME(SKIPFFT_SCRATCH_TOO_SMALL),
+                                        NAME(SKIPFFT_NO_DEVICE),
+                                        NAME(SKIPFFT_DEVICE_ERROR),
+                                        NAME(SKIPFFT_UNSUPPORTED)};
     return (unsigned)status < SF_COUNT(names) ? names[status] : "an unknown status";
 }
 
@@ -54,8 +59,8 @@ skipfft_status sf_read_struct(void *known, size_t known_size, const void *given,
     SF_REQUIRE(given, name);
     for (size_t i = known_size; i < given_size; i++)
         if (((const char *)given)[i])
-            return sf_fail(SKIPFFT_UNSUPPORTED, "%s sets a field that skipfft %s does not know", name,
-                           skipfft_version());
+            return sf_fail(SKIPFFT_UNSUPPORTED, "%s sets a field that skipfft %s does not know",
+                           name, skipfft_version());
     sf_write_struct(known, known_size, given, given_size);
     return SKIPFFT_OK;
 }

@@ -21,11 +21,13 @@ static void set_scales(skipfft_plan *plan, const skipfft_desc *desc) {
 }
 
 static void log_plan(const skipfft_plan *plan, const skipfft_desc *desc) {
-    static const char *const kinds[] = {"c2c", "r2c", "c2r"}, *const devices[] = {"", "cpu", "sim", "cuda"};
+    static const char *const kinds[] = {"c2c", "r2c", "c2r"}, *const devices[] = {"", "cpu", "sim",
+                                                                                  "cuda"};
     const sf_executable *e = &plan->executable;
     char shape[SKIPFFT_MAX_RANK * 24];
     for (int d = 0, at = 0; d < desc->rank; d++)
-        at += snprintf(shape + at, sizeof shape - (size_t)at, "%s%" PRId64, d ? "x" : "", desc->shape[d]);
+        at += snprintf(shape + at, sizeof shape - (size_t)at, "%s%" PRId64, d ? "x" : "",
+                       desc->shape[d]);
     fprintf(stderr, "skipfft: plan %s %s %s%s on %s: %d pass%s, %" PRId64 " bytes of scratch\n",
             kinds[desc->kind], sf_format_name(e->problem.format), shape,
             e->problem.in_place ? " in place" : "", devices[e->device.kind], e->route.pass_count,
@@ -39,9 +41,10 @@ static skipfft_status build(skipfft_plan *plan, const skipfft_desc *desc, sf_mod
     if (!isfinite(desc->scale))
         return sf_fail(SKIPFFT_INVALID_ARGUMENT, "the scale is %g", desc->scale);
     SF_TRY((describes && desc->arch ? sf_device_imagine : sf_device_open)(&e->device, desc->device,
-                                                                         desc->arch));
+                                                                          desc->arch));
     model.card = model.card ? model.card : &e->device.card;
-    SF_TRY(model.coefficients ? sf_route_create(&e->route, &e->problem, &model) : sf_route_for(&e->route, &e->problem, model.card));
+    SF_TRY(model.coefficients ? sf_route_create(&e->route, &e->problem, &model)
+                              : sf_route_for(&e->route, &e->problem, model.card));
     set_scales(plan, desc);
     plan->real_spectrum = desc->flags & SKIPFFT_REAL_SPECTRUM;
     if (describes)
@@ -101,7 +104,8 @@ static skipfft_status query(const skipfft_plan *plan, skipfft_plan_info *given, 
     skipfft_plan_info info = {.device = e->device.kind,
                               .passes = e->route.pass_count,
                               .input_bytes = (uint64_t)e->problem.extent[e->problem.reversed].bytes,
-                              .output_bytes = (uint64_t)e->problem.extent[!e->problem.reversed].bytes,
+                              .output_bytes =
+                                  (uint64_t)e->problem.extent[!e->problem.reversed].bytes,
                               .scratch_bytes = (uint64_t)e->route.scratch_bytes,
                               .predicted_us = e->route.us};
     sf_kernel kernel;

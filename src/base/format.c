@@ -18,9 +18,9 @@ float sf_widen_half(uint16_t bits, sf_format format) {
     if (format == SF_FORMAT_BF16)
         return float_of((uint32_t)bits << 16);
     uint32_t exponent = (bits >> 10) & 31U, fraction = bits & 1023U;
-    float magnitude = exponent == 0
-                          ? (float)fraction * 0x1p-24F
-                          : float_of((exponent == 31 ? 255 : exponent + 112) << 23 | fraction << 13);
+    float magnitude =
+        exponent == 0 ? (float)fraction * 0x1p-24F
+                      : float_of((exponent == 31 ? 255 : exponent + 112) << 23 | fraction << 13);
     return bits >> 15 ? -magnitude : magnitude;
 }
 

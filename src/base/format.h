@@ -5,10 +5,18 @@
 #include <stdint.h>
 
 /* The first four equal skipfft_precision. */
-typedef enum { SF_FORMAT_F32, SF_FORMAT_F64, SF_FORMAT_F16, SF_FORMAT_BF16, SF_FORMAT_I32 } sf_format;
+typedef enum {
+    SF_FORMAT_F32,
+    SF_FORMAT_F64,
+    SF_FORMAT_F16,
+    SF_FORMAT_BF16,
+    SF_FORMAT_I32
+} sf_format;
 
 static inline int sf_format_bytes(sf_format format) {
-    return format == SF_FORMAT_F64 ? 8 : format == SF_FORMAT_F16 || format == SF_FORMAT_BF16 ? 2 : 4;
+    return format == SF_FORMAT_F64                               ? 8
+           : format == SF_FORMAT_F16 || format == SF_FORMAT_BF16 ? 2
+                                                                 : 4;
 }
 
 /* The format that arithmetic on stored values has. */

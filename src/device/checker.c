@@ -30,7 +30,8 @@ static size_t word_count(const sf_ir *ir) {
 
 skipfft_status sf_checker_create(sf_checker *checker, const sf_ir *ir, const sf_range *ranges,
                                  sf_traffic *traffic) {
-    *checker = (sf_checker){ir, ranges, traffic, .words = calloc(word_count(ir), sizeof *checker->words)};
+    *checker =
+        (sf_checker){ir, ranges, traffic, .words = calloc(word_count(ir), sizeof *checker->words)};
     return checker->words ? SKIPFFT_OK : sf_out_of_memory("the simulator");
 }
 
@@ -39,7 +40,8 @@ void sf_checker_free(sf_checker *checker) {
 }
 
 void sf_check_start(sf_checker *checker) {
-    *checker = (sf_checker){checker->ir, checker->ranges, checker->traffic, .words = checker->words};
+    *checker =
+        (sf_checker){checker->ir, checker->ranges, checker->traffic, .words = checker->words};
     memset(checker->words, 0, word_count(checker->ir) * sizeof *checker->words);
 }
 
@@ -74,7 +76,8 @@ skipfft_status sf_check_barrier(sf_checker *checker, sf_ref at, const int32_t *a
 
 static bool is_ordered(const sf_checker *c, touch before, touch now) {
     return before.at <= c->cluster_barrier ||
-           (before.block == now.block && (before.thread == now.thread || before.at < c->block_barrier));
+           (before.block == now.block &&
+            (before.thread == now.thread || before.at < c->block_barrier));
 }
 
 static skipfft_status touch_word(sf_checker *c, struct sf_history *word, touch now, bool store) {
@@ -94,7 +97,8 @@ static skipfft_status touch_word(sf_checker *c, struct sf_history *word, touch n
     return SKIPFFT_OK;
 }
 
-static skipfft_status check_shared(sf_checker *c, sf_ref at, int thread, uint64_t address, int bytes) {
+static skipfft_status check_shared(sf_checker *c, sf_ref at, int thread, uint64_t address,
+                                   int bytes) {
     const sf_ir *ir = c->ir;
     const sf_inst *inst = &ir->insts[at];
     uint64_t owner = address >> SF_SHARED_BITS, offset = address - (owner << SF_SHARED_BITS);
@@ -131,7 +135,8 @@ static void count_conflicts(sf_traffic *traffic, const int32_t *active, const ui
     int group = BANKS * WORD / bytes;
     for (int first = 0; first < WARP; first += group) {
         uint64_t elements[WARP];
-        int count = distinct(elements, active + first, addresses + first, group, sf_ceil_log2(bytes));
+        int count =
+            distinct(elements, active + first, addresses + first, group, sf_ceil_log2(bytes));
         int hits[BANKS] = {0}, most = 0;
         for (int i = 0; i < count; i++)
             most = (int)sf_max(most, ++hits[elements[i] & (uint64_t)(group - 1)]);
@@ -181,7 +186,8 @@ skipfft_status sf_check_access(sf_checker *checker, sf_ref at, const int32_t *ac
             count_conflicts(checker->traffic, active + first, addresses + first, bytes);
         else if (inst->space == SF_SPACE_GLOBAL)
             checker->traffic->sector_bytes +=
-                SECTOR * distinct(sectors, active + first, addresses + first, WARP, sf_ceil_log2(SECTOR));
+                SECTOR *
+                distinct(sectors, active + first, addresses + first, WARP, sf_ceil_log2(SECTOR));
     }
     return SKIPFFT_OK;
 }

@@ -9,8 +9,8 @@
 enum { SF_SHARED_BITS = 24 };
 
 typedef struct {
-    int64_t global_bytes, sector_bytes;            /* the data's, and of the sectors that warps touch */
-    int64_t shared_cycles, least_shared_cycles;    /* with and without bank conflicts */
+    int64_t global_bytes, sector_bytes; /* the data's, and of the sectors that warps touch */
+    int64_t shared_cycles, least_shared_cycles; /* with and without bank conflicts */
 } sf_traffic;
 
 typedef struct {

@@ -28,7 +28,8 @@ static skipfft_status copy(void *to, const void *from, size_t bytes, void *strea
 }
 
 static skipfft_status clear(void *memory, size_t bytes, void *stream) {
-    return sf_cuda_status(sf_cu.cuMemsetD32Async(memory, 0, bytes / 4, stream), "clearing counters");
+    return sf_cuda_status(sf_cu.cuMemsetD32Async(memory, 0, bytes / 4, stream),
+                          "clearing counters");
 }
 
 static skipfft_status wait(void *stream) {
@@ -47,26 +48,29 @@ static skipfft_status upload(void *to, const void *from, size_t bytes) {
 
 static bool reaches(const sf_device *device, const void *memory) {
     void *address;
-    return sf_cu.cuPointerGetAttribute(&address, SF_CU_POINTER_ATTRIBUTE_DEVICE_POINTER, memory) == 0 ||
+    return sf_cu.cuPointerGetAttribute(&address, SF_CU_POINTER_ATTRIBUTE_DEVICE_POINTER, memory) ==
+               0 ||
            sf_cuda_attribute(device->ordinal, SF_CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS);
 }
 
 /* ---- Scratch ---- */
 
 static int create_pool(int ordinal) {
-    sf_cuda_pool_properties properties = {SF_CU_MEM_ALLOCATION_TYPE_PINNED, 0,
-                                          SF_CU_MEM_LOCATION_TYPE_DEVICE, ordinal, {0}};
+    sf_cuda_pool_properties properties = {
+        SF_CU_MEM_ALLOCATION_TYPE_PINNED, 0, SF_CU_MEM_LOCATION_TYPE_DEVICE, ordinal, {0}};
     int mode = SF_CU_STREAM_CAPTURE_MODE_RELAXED;
     uint64_t threshold = pooled_bytes;
     sf_cu.cuThreadExchangeStreamCaptureMode(&mode);
     int result = sf_cu.cuMemPoolCreate(&pools[ordinal], &properties);
     if (result == 0)
-        sf_cu.cuMemPoolSetAttribute(pools[ordinal], SF_CU_MEMPOOL_ATTR_RELEASE_THRESHOLD, &threshold);
+        sf_cu.cuMemPoolSetAttribute(pools[ordinal], SF_CU_MEMPOOL_ATTR_RELEASE_THRESHOLD,
+                                    &threshold);
     sf_cu.cuThreadExchangeStreamCaptureMode(&mode);
     return result;
 }
 
-static skipfft_status take_scratch(const sf_device *device, size_t bytes, void *stream, void **memory) {
+static skipfft_status take_scratch(const sf_device *device, size_t bytes, void *stream,
+                                   void **memory) {
     sf_lock(&pool_mutex);
     int result = pools[device->ordinal] ? 0 : create_pool(device->ordinal);
     void *pool = pools[device->ordinal];
@@ -101,18 +105,20 @@ static skipfft_status attach_to_capture(void *stream, void (*on_release)(void *)
     int state = 0;
     void *graph = NULL, *holder;
     *capturing = false;
-    SF_CUDA_TRY(cuStreamGetCaptureInfo_v2(stream, &state, NULL, &graph, NULL, NULL), "asking about a stream");
+    SF_CUDA_TRY(cuStreamGetCaptureInfo_v2(stream, &state, NULL, &graph, NULL, NULL),
+                "asking about a stream");
     if (state != SF_CU_STREAM_CAPTURE_STATUS_ACTIVE)
         return SKIPFFT_OK;
-    SF_CUDA_TRY(cuUserObjectCreate(&holder, object, on_release, 1, SF_CU_USER_OBJECT_NO_DESTRUCTOR_SYNC),
-                doing);
+    SF_CUDA_TRY(
+        cuUserObjectCreate(&holder, object, on_release, 1, SF_CU_USER_OBJECT_NO_DESTRUCTOR_SYNC),
+        doing);
     *capturing = true;
     SF_CUDA_TRY(cuGraphRetainUserObject(graph, holder, 1, SF_CU_GRAPH_USER_OBJECT_MOVE), doing);
     return SKIPFFT_OK;
 }
 
-static skipfft_status time_between(void *const events[2], void *stream, skipfft_work queue, void *user,
-                                   int calls, double *us) {
+static skipfft_status time_between(void *const events[2], void *stream, skipfft_work queue,
+                                   void *user, int calls, double *us) {
     const char *doing = "timing";
     float milliseconds;
     SF_CUDA_TRY(cuEventRecord(events[0], stream), doing);
@@ -125,7 +131,8 @@ static skipfft_status time_between(void *const events[2], void *stream, skipfft_
     return SKIPFFT_OK;
 }
 
-static skipfft_status time_calls(void *stream, skipfft_work queue, void *user, int calls, double *us) {
+static skipfft_status time_calls(void *stream, skipfft_work queue, void *user, int calls,
+                                 double *us) {
     void *events[2] = {NULL, NULL};
     int result = sf_cu.cuEventCreate(&events[0], 0);
     if (result == 0)
@@ -139,9 +146,21 @@ static skipfft_status time_calls(void *stream, skipfft_work queue, void *user, i
 }
 
 const sf_device_ops sf_cuda_ops = {
-    .enter = sf_cuda_enter, .leave = sf_cuda_leave, .describe = sf_cuda_describe, .alloc = alloc,
-    .free = release, .copy = copy, .clear = clear, .wait = wait, .upload = upload, .reaches = reaches,
-    .take_scratch = take_scratch, .give_scratch = give_scratch, .load = sf_cuda_load,
-    .unload = sf_cuda_unload, .launch = sf_cuda_launch, .attach_to_capture = attach_to_capture,
+    .enter = sf_cuda_enter,
+    .leave = sf_cuda_leave,
+    .describe = sf_cuda_describe,
+    .alloc = alloc,
+    .free = release,
+    .copy = copy,
+    .clear = clear,
+    .wait = wait,
+    .upload = upload,
+    .reaches = reaches,
+    .take_scratch = take_scratch,
+    .give_scratch = give_scratch,
+    .load = sf_cuda_load,
+    .unload = sf_cuda_unload,
+    .launch = sf_cuda_launch,
+    .attach_to_capture = attach_to_capture,
     .time = time_calls,
 };

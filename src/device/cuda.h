@@ -13,8 +13,8 @@ void sf_cuda_describe(const sf_device *device, skipfft_device_info *info);
 int sf_cuda_attribute(int ordinal, int attribute);
 
 /* cuda_program.c */
-skipfft_status sf_cuda_load(const sf_device *device, sf_ir *ir, void **program);
-void sf_cuda_unload(void *program, bool alive);
+skipfft_status sf_cuda_load(const sf_device *device, sf_ir *ir, void **loaded);
+void sf_cuda_unload(void *loaded, bool alive);
 skipfft_status sf_cuda_launch(const sf_device *device, const sf_launch *launch);
 
 /* cuda.c */

@@ -25,7 +25,8 @@ static int arch_of(int ordinal) {
 }
 
 static sf_card read_card(int ordinal) {
-    int64_t kilobits = 2 * (int64_t)ATTRIBUTE(MEMORY_CLOCK_RATE) * ATTRIBUTE(GLOBAL_MEMORY_BUS_WIDTH);
+    int64_t kilobits =
+        2 * (int64_t)ATTRIBUTE(MEMORY_CLOCK_RATE) * ATTRIBUTE(GLOBAL_MEMORY_BUS_WIDTH);
     sf_card card = {
         .arch = arch_of(ordinal),
         .processors = ATTRIBUTE(MULTIPROCESSOR_COUNT),

@@ -40,14 +40,16 @@ static void open_driver(void) {
     }
     if (find_functions(library) || sf_cu.cuDriverGetVersion(&sf_cu.version) != 0 ||
         sf_cu.version < OLDEST_VERSION) {
-        snprintf(problem, sizeof problem, "the NVIDIA driver is too old: it must support CUDA 12.0");
+        snprintf(problem, sizeof problem,
+                 "the NVIDIA driver is too old: it must support CUDA 12.0");
         return;
     }
     int result = sf_cu.cuInit(0);
     if (result == 0)
         result = sf_cu.cuDeviceGetCount(&sf_cu.device_count);
     if (result != 0)
-        snprintf(problem, sizeof problem, "the NVIDIA driver does not start: %s", result_text(result));
+        snprintf(problem, sizeof problem, "the NVIDIA driver does not start: %s",
+                 result_text(result));
 }
 
 const char *sf_cuda_driver_problem(void) {

@@ -43,9 +43,9 @@ static skipfft_status prepare(program *p) {
                                    (int)p->shared_bytes),
                 doing);
     if (p->cluster > PORTABLE_CLUSTER)
-        SF_CUDA_TRY(
-            cuFuncSetAttribute(p->function, SF_CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED, 1),
-            doing);
+        SF_CUDA_TRY(cuFuncSetAttribute(p->function,
+                                       SF_CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED, 1),
+                    doing);
     return SKIPFFT_OK;
 }
 
@@ -53,7 +53,8 @@ skipfft_status sf_cuda_load(const sf_device *device, sf_ir *ir, void **loaded) {
     sf_text text = {0};
     sf_ptx_header(device->card.arch, &text);
     sf_ptx_kernel(ir, kernel_name, device->card.arch, &text);
-    program made = {NULL, NULL, (unsigned)ir->threads, (unsigned)ir->cluster, (unsigned)ir->shared_bytes};
+    program made = {NULL, NULL, (unsigned)ir->threads, (unsigned)ir->cluster,
+                    (unsigned)ir->shared_bytes};
     sf_ir_free(ir);
     char *ptx;
     SF_TRY(sf_text_finish(&text, &ptx));
@@ -83,7 +84,8 @@ void sf_cuda_unload(void *loaded, bool alive) {
 skipfft_status sf_cuda_launch(const sf_device *device, const sf_launch *launch) {
     const program *p = launch->program;
     /* The kernel may start while the one before it ends; it waits before it touches any data. */
-    sf_cuda_launch_attribute early = {SF_CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION, {1}};
+    sf_cuda_launch_attribute early = {SF_CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION,
+                                      {1}};
     bool starts_early = device->card.arch >= EARLY_LAUNCH_ARCH &&
                         (!launch->capturing || sf_cu.version >= EARLY_LAUNCH_IN_GRAPHS_VERSION);
     sf_cuda_launch_config config = {{(unsigned)launch->clusters * p->cluster, 1, 1},

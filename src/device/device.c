@@ -24,15 +24,16 @@ static skipfft_status apply_variable(skipfft_device *which) {
     for (*which = SKIPFFT_DEVICE_AUTO; *which <= SKIPFFT_DEVICE_CUDA; ++*which)
         if (strcmp(name, names[*which]) == 0)
             return SKIPFFT_OK;
-    return sf_fail(SKIPFFT_INVALID_ARGUMENT, "SKIPFFT_DEVICE is \"%s\", not cuda, cpu or sim", name);
+    return sf_fail(SKIPFFT_INVALID_ARGUMENT, "SKIPFFT_DEVICE is \"%s\", not cuda, cpu or sim",
+                   name);
 }
 
 static skipfft_status open_host(sf_device *device, skipfft_device kind, const char *arch) {
     const sf_card *card = sf_typical_card(arch);
     if (!card)
-        return sf_fail(SKIPFFT_INVALID_ARGUMENT,
-                       "unknown arch \"%s\": try sm_75, sm_80, sm_86, sm_89, sm_90, sm_100 or sm_120",
-                       arch);
+        return sf_fail(
+            SKIPFFT_INVALID_ARGUMENT,
+            "unknown arch \"%s\": try sm_75, sm_80, sm_86, sm_89, sm_90, sm_100 or sm_120", arch);
     *device = (sf_device){&sf_host_ops, kind, *card, .context_id = (uint64_t)kind};
     return SKIPFFT_OK;
 }

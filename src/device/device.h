@@ -58,7 +58,8 @@ struct sf_device_ops {
     skipfft_status (*upload)(void *to, const void *from, size_t bytes);
     bool (*reaches)(const sf_device *device, const void *memory);
 
-    skipfft_status (*take_scratch)(const sf_device *device, size_t bytes, void *stream, void **memory);
+    skipfft_status (*take_scratch)(const sf_device *device, size_t bytes, void *stream,
+                                   void **memory);
     void (*give_scratch)(void *memory, void *stream);
 
     /* Takes over the IR, whatever the outcome. */

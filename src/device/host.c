@@ -24,7 +24,8 @@ static void describe(const sf_device *device, skipfft_device_info *info) {
 
 static skipfft_status alloc(size_t bytes, void **memory) {
     *memory = sf_aligned_alloc(bytes);
-    return *memory ? SKIPFFT_OK : sf_fail(SKIPFFT_OUT_OF_MEMORY, "out of host memory for %zu bytes", bytes);
+    return *memory ? SKIPFFT_OK
+                   : sf_fail(SKIPFFT_OUT_OF_MEMORY, "out of host memory for %zu bytes", bytes);
 }
 
 static skipfft_status release(void *memory) {
@@ -58,7 +59,8 @@ static bool reaches(const sf_device *device, const void *memory) {
     return true;
 }
 
-static skipfft_status take_scratch(const sf_device *device, size_t bytes, void *stream, void **memory) {
+static skipfft_status take_scratch(const sf_device *device, size_t bytes, void *stream,
+                                   void **memory) {
     (void)device, (void)stream;
     return alloc(bytes, memory);
 }
@@ -90,7 +92,8 @@ static skipfft_status attach_to_capture(void *stream, void (*on_release)(void *)
     return SKIPFFT_OK;
 }
 
-static skipfft_status time_calls(void *stream, skipfft_work queue, void *user, int calls, double *us) {
+static skipfft_status time_calls(void *stream, skipfft_work queue, void *user, int calls,
+                                 double *us) {
     (void)stream;
     double start = sf_seconds();
     for (int i = 0; i < calls; i++)
@@ -100,8 +103,21 @@ static skipfft_status time_calls(void *stream, skipfft_work queue, void *user, i
 }
 
 const sf_device_ops sf_host_ops = {
-    .enter = enter, .leave = leave, .describe = describe, .alloc = alloc, .free = release,
-    .copy = copy, .clear = clear, .wait = wait, .upload = upload, .reaches = reaches,
-    .take_scratch = take_scratch, .give_scratch = give_scratch, .load = load, .unload = unload,
-    .launch = launch, .attach_to_capture = attach_to_capture, .time = time_calls,
+    .enter = enter,
+    .leave = leave,
+    .describe = describe,
+    .alloc = alloc,
+    .free = release,
+    .copy = copy,
+    .clear = clear,
+    .wait = wait,
+    .upload = upload,
+    .reaches = reaches,
+    .take_scratch = take_scratch,
+    .give_scratch = give_scratch,
+    .load = load,
+    .unload = unload,
+    .launch = launch,
+    .attach_to_capture = attach_to_capture,
+    .time = time_calls,
 };

@@ -45,10 +45,11 @@ static void identify(const machine *m, sf_ref ref) {
     const uint32_t *address = values(m, inst->arg[0]), *rank = values(m, inst->arg[1]);
     for (uint32_t block = 0, t = 0; block < (uint32_t)m->ir->cluster; block++)
         for (uint32_t thread = 0; thread < (uint32_t)m->ir->threads; thread++, t++)
-            result[t] = inst->op == SF_OP_THREAD   ? thread
-                        : inst->op == SF_OP_RANK   ? block
-                        : inst->op == SF_OP_SHARED ? block << SF_SHARED_BITS
-                                                   : address[t] + ((rank[t] - block) << SF_SHARED_BITS);
+            result[t] = inst->op == SF_OP_THREAD ? thread
+                        : inst->op == SF_OP_RANK ? block
+                        : inst->op == SF_OP_SHARED
+                            ? block << SF_SHARED_BITS
+                            : address[t] + ((rank[t] - block) << SF_SHARED_BITS);
 }
 
 /* Narrows the open region's threads to those where `condition` holds. Says whether any are left. */
@@ -112,7 +113,8 @@ static skipfft_status access_memory(const machine *m, sf_ref ref) {
         narrow_mask(m, guard);
     find_addresses(m, inst);
     if (m->checker)
-        SF_TRY(sf_check_access(m->checker, ref, active, m->addresses, aligned ? values(m, aligned) : NULL));
+        SF_TRY(sf_check_access(m->checker, ref, active, m->addresses,
+                               aligned ? values(m, aligned) : NULL));
     if (inst->space >= SF_SPACE_SHARED)
         find_host_addresses(m);
     bool store = inst->op == SF_OP_STORE;
@@ -216,7 +218,8 @@ skipfft_status sf_interpret(const sf_launch *launch, sf_traffic *traffic) {
     machine m = {program, ir, launch->slots, traffic ? &checker : NULL,
                  .threads = ir->threads * ir->cluster};
     size_t threads = (size_t)m.threads, rows = (size_t)program->register_count + 1 + SF_MAX_NESTING;
-    m.registers = calloc(rows * threads * sizeof(uint64_t) + (size_t)ir->shared_bytes * ir->cluster, 1);
+    m.registers =
+        calloc(rows * threads * sizeof(uint64_t) + (size_t)ir->shared_bytes * ir->cluster, 1);
     skipfft_status status = m.registers ? SKIPFFT_OK : sf_out_of_memory("a kernel's registers");
     if (m.registers) {
         m.addresses = m.registers + (size_t)program->register_count * threads;

@@ -35,8 +35,8 @@
         case SF_OP_MIN: EACH(word, (integer)a[t] < (integer)b[t] ? a[t] : b[t]);                   \
         case SF_OP_MUL_HIGH: EACH(word, (uint64_t)a[t] * b[t] >> 32);                              \
         case SF_OP_MAD_WIDE:                                                                       \
-            EACH(uint64_t, (uint64_t)(integer)a[t] * (uint64_t)(integer)b[t] +                     \
-                               ((const uint64_t *)c)[t]);                                          \
+            EACH(uint64_t,                                                                         \
+                 (uint64_t)(integer)a[t] * (uint64_t)(integer)b[t] + ((const uint64_t *)c)[t]);    \
         case SF_OP_SHIFT: EACH(word, a[t] >> b[t] % (8 * sizeof(word)));                           \
         case SF_OP_AND: EACH(word, a[t] & b[t]);                                                   \
         case SF_OP_OR: EACH(word, a[t] | b[t]);                                                    \

@@ -14,55 +14,56 @@ typedef enum { SF_VOID, SF_BOOL, SF_I32, SF_I64, SF_F32, SF_F64 } sf_type;
 /* Name, text, and whether it acts on something other than its own result. */
 #define SF_OPS(X)                                                                                  \
     X(NONE, "none", 0)                                                                             \
-    X(CONST, "const", 0)             /* imm holds the bits */                                      \
-    X(PARAM, "param", 0)             /* the 8-byte argument in slot imm */                         \
-    X(THREAD, "thread", 0)           /* index in the block */                                      \
-    X(CLUSTER, "cluster", 0)         /* index in the grid; a lone block is a cluster of one */     \
-    X(RANK, "rank", 0)               /* the block's index in the cluster */                        \
-    X(SHARED, "shared", 0)           /* the address of the block's shared memory */                \
-    X(PEER, "peer", 0)               /* shared address a, in the block of rank b */                \
+    X(CONST, "const", 0)     /* imm holds the bits */                                              \
+    X(PARAM, "param", 0)     /* the 8-byte argument in slot imm */                                 \
+    X(THREAD, "thread", 0)   /* index in the block */                                              \
+    X(CLUSTER, "cluster", 0) /* index in the grid; a lone block is a cluster of one */             \
+    X(RANK, "rank", 0)       /* the block's index in the cluster */                                \
+    X(SHARED, "shared", 0)   /* the address of the block's shared memory */                        \
+    X(PEER, "peer", 0)       /* shared address a, in the block of rank b */                        \
     X(ADD, "add", 0)                                                                               \
     X(SUB, "sub", 0)                                                                               \
     X(MUL, "mul", 0)                                                                               \
-    X(MAD, "mad", 0)                 /* a * b + c, rounded once */                                 \
+    X(MAD, "mad", 0) /* a * b + c, rounded once */                                                 \
     X(NEG, "neg", 0)                                                                               \
     X(MIN, "min", 0)                                                                               \
-    X(MUL_HIGH, "mul.high", 0)       /* the upper half of an unsigned 32-bit product */            \
-    X(MAD_WIDE, "mad.wide", 0)       /* 32-bit a * 32-bit b + 64-bit c */                          \
-    X(SHIFT, "shift", 0)             /* unsigned, to the right */                                  \
+    X(MUL_HIGH, "mul.high", 0) /* the upper half of an unsigned 32-bit product */                  \
+    X(MAD_WIDE, "mad.wide", 0) /* 32-bit a * 32-bit b + 64-bit c */                                \
+    X(SHIFT, "shift", 0)       /* unsigned, to the right */                                        \
     X(AND, "and", 0)                                                                               \
     X(OR, "or", 0)                                                                                 \
     X(NOT, "not", 0)                                                                               \
-    X(CONVERT, "convert", 0)         /* between the integer types */                               \
+    X(CONVERT, "convert", 0) /* between the integer types */                                       \
     X(LESS, "less", 0)                                                                             \
     X(EQUAL, "equal", 0)                                                                           \
-    X(SELECT, "select", 0)           /* a ? b : c */                                               \
-    X(LOAD, "load", 0)               /* the first value; zero where the guard is false */          \
-    X(PART, "part", 0)               /* a further value of the load before it */                   \
+    X(SELECT, "select", 0) /* a ? b : c */                                                         \
+    X(LOAD, "load", 0)     /* the first value; zero where the guard is false */                    \
+    X(PART, "part", 0)     /* a further value of the load before it */                             \
     X(STORE, "store", 1)                                                                           \
-    X(PREFETCH, "prefetch", 1)       /* address a into the L2, if it is one */                     \
-    X(TAKE_TICKET, "ticket", 1)      /* the counter at address a, which it raises by one */        \
-    X(SIGNAL, "signal", 1)           /* publishes earlier stores and raises the counter at a */    \
-    X(AWAIT, "await", 1)             /* until the counter at a reaches b */                        \
+    X(PREFETCH, "prefetch", 1)  /* address a into the L2, if it is one */                          \
+    X(TAKE_TICKET, "ticket", 1) /* the counter at address a, which it raises by one */             \
+    X(SIGNAL, "signal", 1)      /* publishes earlier stores and raises the counter at a */         \
+    X(AWAIT, "await", 1)        /* until the counter at a reaches b */                             \
     X(IF, "if", 1)                                                                                 \
     X(END, "end", 1)                                                                               \
     X(BARRIER, "barrier", 1)                                                                       \
-    X(ARRIVE, "cluster.arrive", 1)   /* imm is 1 if it orders no memory */                         \
+    X(ARRIVE, "cluster.arrive", 1) /* imm is 1 if it orders no memory */                           \
     X(WAIT, "cluster.wait", 1)                                                                     \
     X(GRID_RELEASE, "grid.release", 1) /* lets the stream's next kernel start */                   \
-    X(GRID_WAIT, "grid.wait", 1)     /* until the stream's previous kernel is complete */
+    X(GRID_WAIT, "grid.wait", 1)       /* until the stream's previous kernel is complete */
 
 #define SF_OP_ENUM(name, text, effect) SF_OP_##name,
 typedef enum { SF_OPS(SF_OP_ENUM) } sf_op;
 
-/* TABLE is global memory that never changes; PEER is the shared memory of any block in the cluster. */
+/* TABLE is global memory that never changes; PEER is the shared memory of any block in the cluster.
+ */
 typedef enum { SF_SPACE_GLOBAL, SF_SPACE_TABLE, SF_SPACE_SHARED, SF_SPACE_PEER } sf_space;
 
 /* Who will want global data again. A load from a table that is marked SOON stays where it is. */
 typedef enum {
-    SF_REUSE_LATER,  /* perhaps a later kernel */
-    SF_REUSE_SOON,   /* another block of this kernel writes it or reads it */
-    SF_REUSE_NEVER   /* nobody, and it should leave the L2 first */
+    SF_REUSE_LATER, /* perhaps a later kernel */
+    SF_REUSE_SOON,  /* another block of this kernel writes it or reads it */
+    SF_REUSE_NEVER  /* nobody, and it should leave the L2 first */
 } sf_reuse;
 
 /* An instruction's position; 0 is none. */

@@ -57,7 +57,7 @@ static void odd_prime(sf_ir *ir, int n, sf_complex *x) {
 }
 
 static void composite(sf_ir *ir, split s, sf_complex *x) {
-    sf_complex line[SF_MAX_RADIX], between[SF_MAX_RADIX];
+    sf_complex line[SF_MAX_RADIX] = {0}, between[SF_MAX_RADIX] = {0};
     bool real = true;
     for (int i = 0; i < s.n; i++)
         real = real && !x[i].im.ref;

@@ -54,7 +54,9 @@ sf_item sf_item_of(const sf_emitter *e, const sf_step *step, int round) {
     sf_ir *ir = e->ir;
     int side = step->ports[SF_SPECTRUM].layout == SF_NONE;
     sf_ref address = sf_ir_convert(ir, SF_I32, e->tile_address[side]);
-    sf_ref element = sf_ir_op2(ir, SF_OP_SHIFT, address, sf_ir_i32(ir, sf_ceil_log2(sf_element_bytes(&e->pass->sides[side]))));
+    sf_ref element =
+        sf_ir_op2(ir, SF_OP_SHIFT, address,
+                  sf_ir_i32(ir, sf_ceil_log2(sf_element_bytes(&e->pass->sides[side]))));
     sf_ref in_line = sf_ir_op2(ir, SF_OP_AND, element, sf_ir_i32(ir, step->head_start));
     number = sf_index_mad(ir, sf_index_below(in_line, step->head_start + 1), -1, number);
     sf_ref begun = sf_ir_op1(ir, SF_OP_NOT, sf_index_less(ir, number, 0));
@@ -97,7 +99,8 @@ sf_index sf_channel_index(const sf_emitter *e, const sf_item *item, sf_channel c
     return channel == SF_PLACE ? whole : sf_index_within(whole, 0, e->start[channel].hi);
 }
 
-static bool recall(const sf_early_loads *early, int table, sf_index index, sf_ref *values, int count) {
+static bool recall(const sf_early_loads *early, int table, sf_index index, sf_ref *values,
+                   int count) {
     for (int i = 0; i < early->count; i++) {
         if (early->loads[i].table == table && early->loads[i].index.ref == index.ref &&
             early->loads[i].index.offset == index.offset) {
@@ -108,19 +111,21 @@ static bool recall(const sf_early_loads *early, int table, sf_index index, sf_re
     return false;
 }
 
-void sf_load_table(const sf_emitter *e, const sf_item *item, int table, sf_index index, sf_ref guard,
-                   sf_ref *values) {
+void sf_load_table(const sf_emitter *e, const sf_item *item, int table, sf_index index,
+                   sf_ref guard, sf_ref *values) {
     const sf_table *t = &e->schedule->tables[table];
     bool order = t->kind == SF_TABLE_ORDER;
     sf_place place = {.space = SF_SPACE_TABLE,
                       .format = order ? SF_FORMAT_I32 : e->pass->working,
                       .count = order ? 4 : 2,
-                      .guard = guard ? sf_ir_op2(e->ir, SF_OP_AND, guard, item->exists) : item->exists};
+                      .guard =
+                          guard ? sf_ir_op2(e->ir, SF_OP_AND, guard, item->exists) : item->exists};
     sf_early_loads *early = e->early;
     if (recall(early, table, index, values, place.count))
         return;
     int bytes = place.count * sf_format_bytes(place.format);
-    bool kept = early->rehearsing && early->count < SF_MAX_EARLY_LOADS && (early->registers_left -= bytes / 4) >= 0;
+    bool kept = early->rehearsing && early->count < SF_MAX_EARLY_LOADS &&
+                (early->registers_left -= bytes / 4) >= 0;
     place.reuse = kept ? SF_REUSE_SOON : SF_REUSE_LATER;
     sf_ref tables = argument(e, SF_I64, SF_SLOT_TABLES + item->step->returning);
     sf_index_locate(e->ir, &place, tables, index, bytes);

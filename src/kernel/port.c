@@ -150,9 +150,11 @@ static void redirect_spilled(const sf_emitter *e, const spot *at, sf_place *plac
     if (sf_ir_is(ir, spills, 0))
         return;
     /* Where an item's values lie evenly in one column, they share the choice. */
-    bool even = at->port->held != SF_NONE && at->port->folded == SF_NONE && at->port->map == SF_MAP_NONE;
+    bool even =
+        at->port->held != SF_NONE && at->port->folded == SF_NONE && at->port->map == SF_MAP_NONE;
     sf_ref spilled = address_of(e, at, SF_SPILL, even ? 0 : at->j);
-    place->address = sf_ir_op(ir, SF_OP_SELECT, spills, spilled, address_of(e, at, at->side, even ? 0 : at->j));
+    place->address =
+        sf_ir_op(ir, SF_OP_SELECT, spills, spilled, address_of(e, at, at->side, even ? 0 : at->j));
     place->offset = 0;
     if (even) {
         sf_ref spilled_step = held_step(e, at, SF_SPILL);

@@ -24,8 +24,8 @@ int sf_rounds_together(const sf_schedule *schedule, const sf_step *step) {
                     sf_format_bytes(schedule->pass->working) / 4 *
                     (sf_port_is_real(schedule, step, side) ? 1 : 2);
     int room = step->ports[side].layout == SF_NONE ? REGISTERS_IN_FLIGHT : REGISTERS_IN_FLIGHT / 4;
-    int groups = (int)sf_ceil_div(rounds, sf_max(1, room / registers));
-    return (int)sf_ceil_div(rounds, groups);
+    int groups = (int)sf_ceil_div(rounds, sf_max(1, room / sf_max(1, registers)));
+    return (int)sf_ceil_div(rounds, sf_max(1, groups));
 }
 
 static int words_per_scalar(const sf_schedule *schedule) {
@@ -46,7 +46,8 @@ static int value_scalars(const sf_schedule *s, const sf_step *step) {
 
 int sf_registers_needed(const sf_schedule *schedule) {
     int64_t most = 0;
-    for (const sf_step *step = schedule->steps; step < schedule->steps + schedule->step_count; step++)
+    for (const sf_step *step = schedule->steps; step < schedule->steps + schedule->step_count;
+         step++)
         most = sf_max(most, value_scalars(schedule, step) + sf_step_radix(schedule, step) / 4 + 4);
     return (int)most * words_per_scalar(schedule) + OVERHEAD;
 }

@@ -123,11 +123,14 @@ static sf_step *begin_step(builder *b, int held, uint32_t dims) {
     return step;
 }
 
+static bool still_fits(const builder *b, const sf_layout *layout) {
+    return layout->dims == b->present && layout->real == b->real && layout->owned == b->owned;
+}
+
 /* The results go to shared memory: where they came from, if the tile still has that shape. */
 static void end_step(builder *b, sf_step *step) {
     b->real = b->real && step->ports[SF_SIGNAL].held == SF_NONE;
-    const sf_layout *now = b->layout == SF_NONE ? NULL : &b->schedule->layouts[b->layout];
-    if (!now || now->dims != b->present || now->real != b->real || now->owned != b->owned)
+    if (b->layout == SF_NONE || !still_fits(b, &b->schedule->layouts[b->layout]))
         b->layout = add_layout(b, b->present, false);
     step->ports[SF_SPECTRUM].layout = (int16_t)b->layout;
 }
@@ -422,7 +425,8 @@ static void order_threads(sf_schedule *s) {
         sf_step *step = &s->steps[i];
         bool by_spectrum = step->ports[SF_SPECTRUM].layout == SF_NONE &&
                            (step->ports[SF_SIGNAL].layout != SF_NONE || !s->pass->reversed);
-        by_spectrum = by_spectrum || (step->ports[SF_SPECTRUM].folded != SF_NONE && step->ports[SF_SIGNAL].layout != SF_NONE);
+        by_spectrum = by_spectrum || (step->ports[SF_SPECTRUM].folded != SF_NONE &&
+                                      step->ports[SF_SIGNAL].layout != SF_NONE);
         sf_sort_dims(s, step->order, step->order_count, by_spectrum ? SF_SPECTRUM : SF_SIGNAL);
         for (int side = SF_SIGNAL; side <= SF_SPECTRUM; side++) {
             step->fixed_order = step->fixed_order || step->ports[side].layout == SF_NONE;

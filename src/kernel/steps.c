@@ -11,13 +11,14 @@ typedef struct {
     bool owes_barrier; /* between its loads and its first store */
 } phase;
 
-/* Left to itself, the compiler loads each table entry just before its use, and the thread then waits
- * behind other warps' trips to memory again and again. So a rehearsal of the step, of which only
- * those loads survive, comes before the barrier that precedes it. */
+/* Left to itself, the compiler loads each table entry just before its use, and the thread then
+ * waits behind other warps' trips to memory again and again. So a rehearsal of the step, of which
+ * only those loads survive, comes before the barrier that precedes it. */
 static void load_tables_early(const sf_emitter *e, const sf_step *step) {
     *e->early = (sf_early_loads){.registers_left = sf_registers_for_tables(e->schedule, step)};
     e->early->rehearsing = true;
-    for (int round = 0; round < sf_step_rounds(e->schedule, step) && e->early->registers_left > 0; round++) {
+    for (int round = 0; round < sf_step_rounds(e->schedule, step) && e->early->registers_left > 0;
+         round++) {
         sf_item item = sf_item_of(e, step, round);
         sf_complex values[SF_MAX_RADIX] = {0};
         sf_rehearse_port(e, &item, sf_read_side(e->pass));
@@ -102,8 +103,12 @@ void sf_emit_tile(sf_ir *ir, const sf_schedule *schedule, int first_slot, sf_ref
                   sf_ref rewind) {
     const sf_pass *pass = schedule->pass;
     sf_early_loads early;
-    sf_emitter e = {ir, schedule, pass, pass->working == SF_FORMAT_F64 ? SF_F64 : SF_F32,
-                    .first_slot = first_slot, .early = &early};
+    sf_emitter e = {ir,
+                    schedule,
+                    pass,
+                    pass->working == SF_FORMAT_F64 ? SF_F64 : SF_F32,
+                    .first_slot = first_slot,
+                    .early = &early};
     sf_locate_tile(&e, tile);
     for (int side = SF_SIGNAL; side <= SF_SPECTRUM; side++)
         if (pass->sides[side].ring)

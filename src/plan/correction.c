@@ -31,7 +31,8 @@ static float *list_limits(float *f, const sf_card *card, const sf_estimate *e) {
     return f;
 }
 
-static float *list_block(float *f, const sf_schedule *s, const sf_work *work, const sf_estimate *e) {
+static float *list_block(float *f, const sf_schedule *s, const sf_work *work,
+                         const sf_estimate *e) {
     const sf_pass *pass = s->pass;
     double warps = e->resident * pass->threads / WARP;
     *f++ = octaves(pass->threads);
@@ -44,7 +45,8 @@ static float *list_block(float *f, const sf_schedule *s, const sf_work *work, co
     *f++ = pass->working == SF_FORMAT_F64;
     *f++ = octaves(pass->cluster);
     *f++ = pass->cluster > 1;
-    *f++ = (float)(pass->cluster > 1 ? fmod(16 * e->resident, pass->cluster) / (16 * e->resident) : 0);
+    *f++ =
+        (float)(pass->cluster > 1 ? fmod(16 * e->resident, pass->cluster) / (16 * e->resident) : 0);
     *f++ = pass->prefetch_distance > 0;
     *f++ = pass->fused > 0;
     *f++ = pass->sides[SF_SIGNAL].ring || pass->sides[SF_SPECTRUM].ring;
@@ -61,7 +63,8 @@ static float *list_steps(float *f, const sf_schedule *s, const sf_work *work) {
         if (step->beside)
             continue;
         int radix = sf_step_radix(s, step);
-        least_use = sf_lesser(least_use, (double)step->items / (sf_step_rounds(s, step) * s->pass->threads));
+        least_use = sf_lesser(least_use,
+                              (double)step->items / (sf_step_rounds(s, step) * s->pass->threads));
         wavefronts += work->steps[i].shared_wavefronts * (double)step->items;
         conflicts += work->steps[i].conflict_wavefronts * (double)step->items;
         largest_radix = sf_max(largest_radix, radix);

@@ -95,13 +95,15 @@ static double bytes_under_way(const sf_model *model, const sf_pass *pass, const 
         return 0;
     double tiles = work->blocks / work->items;
     int64_t lag = sf_fusion_lag(model->card, pass->resident_blocks, (int64_t)tiles * pass->fused);
-    double bytes = (double)(lag * (pass->fused - 1) + 1) * tiles * (work->sides[0].bytes + work->sides[1].bytes) / 2;
+    double bytes = (double)(lag * (pass->fused - 1) + 1) * tiles *
+                   (work->sides[0].bytes + work->sides[1].bytes) / 2;
     bool ring = pass->sides[SF_SIGNAL].ring || pass->sides[SF_SPECTRUM].ring;
     return ring ? bytes * model->coefficients->ring_reach : bytes;
 }
 
 /* Fused passes share one trip to memory, as far as what is under way stays in the L2. */
-static double pass_miss_rate(const sf_model *model, const sf_pass *pass, const sf_work *work, double under_way) {
+static double pass_miss_rate(const sf_model *model, const sf_pass *pass, const sf_work *work,
+                             double under_way) {
     double misses = miss_rate(model, work->blocks * (work->sides[0].bytes + work->sides[1].bytes));
     if (!pass->fused)
         return misses;
@@ -125,9 +127,9 @@ static void add_memory(demand *d, const sf_model *model, const sf_work *work, do
         cycles_per_byte(model->card) *
         (misses * c->dram * inflated + (1 - misses) * c->cached * (read->bytes + written->bytes));
 
-    double needed =
-        sf_lesser(read->sectors, read->bytes / sf_lesser(SECTOR, read->run_bytes) *
-                                (1 + read->misalignment / sf_greater(SECTOR, read->run_bytes)));
+    double needed = sf_lesser(read->sectors,
+                              read->bytes / sf_lesser(SECTOR, read->run_bytes) *
+                                  (1 + read->misalignment / sf_greater(SECTOR, read->run_bytes)));
     double crowding = c->table_room * work->table_bytes / l1_bytes;
     d->l2 = c->read_sector * needed + c->reread_sector * (read->sectors - needed) +
             c->write_sector * written->bytes / SECTOR +
@@ -156,7 +158,8 @@ static double latency_of(const sf_model *model, const sf_schedule *s, const sf_w
                   (1 - misses) * c->cached_latency;
     double computing[] = {d->serial, c->serial_issue * sf_greater(d->issue, d->doubles)};
     return c->block_latency + d->load_groups * load + c->step_latency * s->step_count +
-           c->round_latency * d->rounds + c->late_table_latency * d->late_loads + (s->pass->cluster > 1 ? c->cluster_latency : 0) +
+           c->round_latency * d->rounds + c->late_table_latency * d->late_loads +
+           (s->pass->cluster > 1 ? c->cluster_latency : 0) +
            (s->pass->fused ? c->fused_latency : 0) + blend(computing, 2, 0) + c->serial_l1 * d->l1 +
            c->serial_sector * d->l2 +
            c->serial_byte * (work->sides[0].bytes + work->sides[1].bytes);
@@ -168,7 +171,8 @@ static double l1_bytes_left(const sf_card *card, double resident, int shared_byt
     return LEAST_L1_BYTES + CARVING_STEP * floor(sf_greater(0, spare) / CARVING_STEP);
 }
 
-static demand demand_of(const sf_model *model, const sf_schedule *s, const sf_work *work, const sf_estimate *e) {
+static demand demand_of(const sf_model *model, const sf_schedule *s, const sf_work *work,
+                        const sf_estimate *e) {
     const sf_coefficients *c = model->coefficients;
     const sf_pass *pass = s->pass;
     demand d = {0};
@@ -184,16 +188,19 @@ static demand demand_of(const sf_model *model, const sf_schedule *s, const sf_wo
     return d;
 }
 
-sf_estimate sf_estimate_pass(const sf_model *model, const sf_schedule *schedule, const sf_work *work) {
+sf_estimate sf_estimate_pass(const sf_model *model, const sf_schedule *schedule,
+                             const sf_work *work) {
     const sf_coefficients *c = model->coefficients;
     const sf_card *card = model->card;
     const sf_pass *pass = schedule->pass;
-    sf_estimate e = {.waves = work->blocks / card->processors, .under_way = bytes_under_way(model, pass, work)};
+    sf_estimate e = {.waves = work->blocks / card->processors,
+                     .under_way = bytes_under_way(model, pass, work)};
     double blocks = ceil(e.waves);
     e.resident = sf_lesser(blocks, pass->resident_blocks);
     e.l1_bytes = l1_bytes_left(card, e.resident, schedule->shared_bytes);
     e.misses = pass_miss_rate(model, pass, work, e.under_way);
-    e.pressure = (double)sf_registers_needed(schedule) / sf_registers_allowed(pass->threads, pass->resident_blocks);
+    e.pressure = (double)sf_registers_needed(schedule) /
+                 sf_registers_allowed(pass->threads, pass->resident_blocks);
     demand d = demand_of(model, schedule, work, &e);
     e.instructions = d.instructions;
     e.load_groups = d.load_groups;
@@ -202,17 +209,20 @@ sf_estimate sf_estimate_pass(const sf_model *model, const sf_schedule *schedule,
     double warps = e.resident * pass->threads / WARP;
     d.issue *= 1 + c->warp_imbalance * (4 * ceil(warps / 4) / warps - 1);
 
-    double slowdown = 1 + c->spill * sf_greater(0, e.pressure - 1) + c->squeeze * fourth(e.pressure) +
-                      c->code_size * fourth(d.instructions / 4096) / (1 + fourth(d.instructions / 8192));
-    double limits[] = {d.issue * slowdown, d.doubles * slowdown, d.l1 * slowdown, d.l2,
+    double slowdown =
+        1 + c->spill * sf_greater(0, e.pressure - 1) + c->squeeze * fourth(e.pressure) +
+        c->code_size * fourth(d.instructions / 4096) / (1 + fourth(d.instructions / 8192));
+    double limits[] = {d.issue * slowdown,          d.doubles * slowdown, d.l1 * slowdown, d.l2,
                        d.memory * e.waves / blocks, c->block_launch};
     double both[] = {blend(limits, SF_COUNT(limits), c->sum_of_limits),
                      latency_of(model, schedule, work, &d, e.misses) * slowdown / e.resident};
     double cycles = blocks * blend(both, 2, c->sum_with_latency);
     cycles *= 1 + c->small_l1 * LEAST_L1_BYTES / e.l1_bytes;
     if (pass->cluster > 1)
-        cycles *= 1 + c->cluster_size * sf_ceil_log2(pass->cluster) + c->idle_processors * pass->cluster / (4 * e.resident);
-    cycles += c->code_fetch * d.instructions + (pass->fused ? (c->launch + c->fused_launch) / pass->fused : c->launch);
+        cycles *= 1 + c->cluster_size * sf_ceil_log2(pass->cluster) +
+                  c->idle_processors * pass->cluster / (4 * e.resident);
+    cycles += c->code_fetch * d.instructions +
+              (pass->fused ? (c->launch + c->fused_launch) / pass->fused : c->launch);
     cycles = blend((double[]){cycles, c->host_launch}, 2, 0);
 
     double *shares[] = {&e.issue, &e.doubles, &e.l1, &e.l2, &e.memory};
@@ -223,7 +233,8 @@ sf_estimate sf_estimate_pass(const sf_model *model, const sf_schedule *schedule,
     return e;
 }
 
-double sf_predict(const sf_model *model, const sf_schedule *schedule, const sf_work *work, double bound) {
+double sf_predict(const sf_model *model, const sf_schedule *schedule, const sf_work *work,
+                  double bound) {
     sf_estimate estimate = sf_estimate_pass(model, schedule, work);
     if (estimate.us * SF_LEAST_CORRECTION > bound)
         return INFINITY;

@@ -48,10 +48,12 @@ void sf_disturb_model(sf_model *model, sf_coefficients *coefficients);
 double sf_noise(const sf_model *model, const void *key, size_t bytes);
 
 /* The formula alone, with the threads and resident blocks that the pass says. */
-sf_estimate sf_estimate_pass(const sf_model *model, const sf_schedule *schedule, const sf_work *work);
+sf_estimate sf_estimate_pass(const sf_model *model, const sf_schedule *schedule,
+                             const sf_work *work);
 
 /* Microseconds, with the correction and the noise. It may give up, with infinity, at `bound`. */
-double sf_predict(const sf_model *model, const sf_schedule *schedule, const sf_work *work, double bound);
+double sf_predict(const sf_model *model, const sf_schedule *schedule, const sf_work *work,
+                  double bound);
 
 /* How many items a fused pass stays behind the one before it, so that it seldom has to wait. */
 int64_t sf_fusion_lag(const sf_card *card, int resident_blocks, int64_t tiles_per_item);

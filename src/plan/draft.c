@@ -25,7 +25,7 @@ static void list_digits(sf_digits *all) {
         for (int other = 0; other < sketch->part_count; other++)
             if (other != i && sketch->parts[other].dim == part->dim)
                 digit.weight[other < i] *= sketch->parts[other].length;
-        if (part->dim == halved_dim(job) && digit.weight[SF_SPECTRUM] == 1 && !sketch->padded)
+        if (i == 0 && job->halved && !sketch->padded)
             digit.kept = digit.length / 2 + 1;
         all->digits[all->count++] = digit;
         cut |= 1U << part->dim;
@@ -115,7 +115,7 @@ bool sf_lay_out_digits(sf_digits *digits, const sf_job *job, const sf_sketch *sk
     if (digits->scratch_bytes > wanted && outer != SF_NONE && (!job->aliased || job->coincide)) {
         digits->outer = outer;
         digits->batch = digits->digits[outer].length;
-        int64_t fitting = sf_max(1, wanted / place_between(digits));
+        int64_t fitting = sf_max(1, wanted / sf_max(1, place_between(digits)));
         digits->chunk = sf_ceil_div(digits->batch, sf_ceil_div(digits->batch, fitting));
         digits->scratch_bytes = place_between(digits);
     }

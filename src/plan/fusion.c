@@ -71,7 +71,7 @@ void sf_plan_fused(sf_planned_job *planned, const sf_job *job, const sf_sketch *
     sf_digits digits;
     sf_draft drafts[SF_MAX_FUSED];
     *planned = (sf_planned_job){.batch = 1, .chunk = 1, .us = INFINITY};
-    if (!sf_lay_out_digits(&digits, job, sketch))
+    if (sketch->fused < 2 || !sf_lay_out_digits(&digits, job, sketch))
         return;
     for (int i = 0; i < sketch->fused; i++)
         sf_draft_pass(&drafts[i], &planned->passes[i], &digits, i);

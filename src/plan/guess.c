@@ -25,7 +25,8 @@ double sf_guess_tiling(const sf_model *model, const sf_draft *draft) {
     int64_t lines = sf_line_count(draft);
     double copy = sf_predict_copy(model, 2.0 * (double)line_bytes * (double)lines);
     sf_lanes choices[SF_MAX_LANE_CHOICES];
-    int count = sf_list_lanes(choices, draft, sf_min(sf_max(64, lines >> 24), SF_LARGEST_TILE / line_bytes));
+    int count = sf_list_lanes(choices, draft,
+                              sf_min(sf_max(64, lines >> 24), SF_LARGEST_TILE / line_bytes));
     double best = INFINITY;
     for (int i = 0; i < count; i++) {
         sf_pass pass;

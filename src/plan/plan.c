@@ -175,7 +175,8 @@ static skipfft_status find_route(sf_route *route, request r) {
         return SKIPFFT_OK;
     SF_TRY(plan_within(route, r, INT64_MAX));
     if (!isfinite(route->us))
-        return sf_fail(SKIPFFT_UNSUPPORTED, "an axis is too long, or has too large a prime factor");
+        return sf_fail(SKIPFFT_UNSUPPORTED, "the problem is too large: it has too many tiles for a "
+                                            "launch, or too large a prime factor");
     if (route->scratch_bytes > limit)
         return sf_fail(SKIPFFT_SCRATCH_TOO_SMALL,
                        "no plan does with a scratch of %" PRId64

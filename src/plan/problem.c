@@ -166,10 +166,12 @@ skipfft_status sf_problem_from(sf_problem *problem, const skipfft_desc *desc) {
 
 bool sf_problems_equal(const sf_problem *a, const sf_problem *b) {
     bool equal = a->format == b->format && a->real == b->real && a->reversed == b->reversed &&
-                 a->in_place == b->in_place && a->rows_coincide == b->rows_coincide && a->rank == b->rank &&
-                 a->transformed == b->transformed && a->halved == b->halved && a->scratch_limit == b->scratch_limit;
+                 a->in_place == b->in_place && a->rows_coincide == b->rows_coincide &&
+                 a->rank == b->rank && a->transformed == b->transformed && a->halved == b->halved &&
+                 a->scratch_limit == b->scratch_limit;
     for (int d = 0; d < a->rank && equal; d++)
-        equal = a->length[d] == b->length[d] && a->stride[SF_SIGNAL][d] == b->stride[SF_SIGNAL][d] &&
+        equal = a->length[d] == b->length[d] &&
+                a->stride[SF_SIGNAL][d] == b->stride[SF_SIGNAL][d] &&
                 a->stride[SF_SPECTRUM][d] == b->stride[SF_SPECTRUM][d];
     return equal;
 }

@@ -58,7 +58,8 @@ int64_t sf_line_footprint(int64_t length, bool real, sf_format working) {
 static radix_sets no_sets(sf_format working, bool real, int least_count, bool spread) {
     int easy = working == SF_FORMAT_F64 ? 16 : 32;
     int largest = working == SF_FORMAT_F64 ? (real ? 48 : 32) : 64;
-    return (radix_sets){.easy_radix = easy, .largest_radix = largest, .least_count = least_count, .spread = spread};
+    return (radix_sets){
+        .easy_radix = easy, .largest_radix = largest, .least_count = least_count, .spread = spread};
 }
 
 static void offer(radix_sets *sets, radix_set set) {
@@ -171,7 +172,8 @@ static void add_convolutions(sf_recipes *recipes, sf_recipe direct, int64_t leng
     append_sets(recipes, direct, &sets, recipes->count + SF_MAX_RECIPES / 2);
 }
 
-void sf_list_recipes(sf_recipes *recipes, const sf_axis *axis, bool real, sf_format working, bool spread) {
+void sf_list_recipes(sf_recipes *recipes, const sf_axis *axis, bool real, sf_format working,
+                     bool spread) {
     int64_t convolved = sf_convolved_part(axis->length, working), smooth = axis->length / convolved;
     radix_sets sets = no_sets(working, real, 0, spread);
     add_sets(&sets, smooth, 1);

@@ -16,9 +16,10 @@ typedef struct {
     int count;
 } sf_recipes;
 
-/* `axis` gives the length, and whether the method must be SF_CONVOLVE. With `spread`, the problem is
- * too small to fill the card, and small radices may share it out over more threads. */
-void sf_list_recipes(sf_recipes *recipes, const sf_axis *axis, bool real, sf_format working, bool spread);
+/* `axis` gives the length, and whether the method must be SF_CONVOLVE. With `spread`, the problem
+ * is too small to fill the card, and small radices may share it out over more threads. */
+void sf_list_recipes(sf_recipes *recipes, const sf_axis *axis, bool real, sf_format working,
+                     bool spread);
 void sf_apply_recipe(sf_axis *axis, const sf_recipe *recipe);
 
 /* The part of a length that butterflies cannot do. */

@@ -57,7 +57,8 @@ static void realise(sf_planned_job *best, const sf_job *job, const sf_sketch *sk
         sf_draft draft;
         sf_draft_pass(&draft, &planned.passes[i], &digits, i);
         /* Each of the passes still to come will take a copy of the data at least. */
-        double bound = (handicapped(best) - planned.us) / whole_cost(&digits, 1) - (planned.pass_count - 1 - i) * copy;
+        double bound = (handicapped(best) - planned.us) / whole_cost(&digits, 1) -
+                       (planned.pass_count - 1 - i) * copy;
         planned.passes[i].tiling.us = INFINITY;
         if (bound > copy)
             sf_find_tiling(&planned.passes[i].tiling, job->model, &draft, bound);

@@ -6,7 +6,8 @@
 
 enum { MOST_THREADS = 1024, WARP = 32 };
 
-/* Up to so many resident blocks a prefetch usually pays, and may pay. More hide each other's loads. */
+/* Up to so many resident blocks a prefetch usually pays, and may pay. More hide each other's loads.
+ */
 enum { USUALLY_PREFETCH = 1, PERHAPS_PREFETCH = 6 };
 
 static int blocks_that_fit(const sf_card *card, int threads, int shared_bytes) {
@@ -27,8 +28,10 @@ static bool holds_too_much(const sf_schedule *s) {
 static void try_prefetch(const sf_thread_search *search, sf_pass *trial, sf_tiling *best) {
     const sf_schedule *s = search->schedule;
     /* Half a wave ahead is early enough, and the L2 still has the tile when it is wanted. */
-    int32_t half_wave = search->model->card->processors * trial->resident_blocks / (2 * trial->cluster);
-    bool possible = !trial->fused && s->step_count > 1 && search->work->blocks > 4.0 * half_wave * trial->cluster;
+    int32_t half_wave =
+        search->model->card->processors * trial->resident_blocks / (2 * trial->cluster);
+    bool possible = !trial->fused && s->step_count > 1 &&
+                    search->work->blocks > 4.0 * half_wave * trial->cluster;
     int least = possible && !search->careful && trial->resident_blocks <= USUALLY_PREFETCH;
     int most = search->careful ? possible && trial->resident_blocks <= PERHAPS_PREFETCH : least;
     for (int prefetches = least; prefetches <= most; prefetches++) {
@@ -57,13 +60,15 @@ static void try_resident_blocks(const sf_thread_search *search, sf_pass *trial, 
         least = search->given->resident_blocks;
         most = (int)sf_min(most, least);
     } else {
-        bool near_miss = sf_registers_allowed(trial->threads, least + 1) >= registers - registers / 8;
+        bool near_miss =
+            sf_registers_allowed(trial->threads, least + 1) >= registers - registers / 8;
         most = (int)sf_min(most, least + near_miss);
         least -= search->careful && least > 2;
     }
     for (int blocks = least; blocks <= most; blocks++) {
         trial->resident_blocks = blocks;
-        trial->shared_limit = (int32_t)sf_min(card->shared_per_block, card->shared_per_processor / blocks - SF_RESERVED_SHARED);
+        trial->shared_limit = (int32_t)sf_min(
+            card->shared_per_block, card->shared_per_processor / blocks - SF_RESERVED_SHARED);
         trial->shared_limit -= trial->fused ? SF_TICKET_BYTES : 0;
         try_prefetch(search, trial, best);
     }
@@ -82,7 +87,8 @@ void sf_choose_threads(const sf_thread_search *search, sf_pass *trial, sf_tiling
         if (step->beside || (step->action_count == 0 && s->step_count > 1))
             continue;
         int64_t least = sf_ceil_div(step->items, MOST_THREADS);
-        for (int64_t rounds = least; rounds == least || rounds * sf_step_radix(s, step) <= most_values;
+        for (int64_t rounds = least;
+             rounds == least || rounds * sf_step_radix(s, step) <= most_values;
              rounds += search->careful ? 1 + rounds / 4 : rounds) {
             int64_t warps = sf_ceil_div(sf_ceil_div(step->items, rounds), WARP);
             trial->threads = (int32_t)warps * WARP;

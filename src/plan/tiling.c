@@ -75,7 +75,8 @@ static sf_staging staging_for(const sf_pass *pass, const sf_grid *grid, int side
     for (int i = 0; i < pass->loop_count; i++)
         starts |= grid->loops[i].step[side] * sf_format_bytes(pass->sides[side].format);
     bool plain = pass->cluster == 1 && !pass->sides[side].spilled && !pass->fold_radix;
-    return plain && side == sf_written_side(pass) && starts % 128 != 0 && bytes >= KB && sf_tile_run(pass, side) == bytes
+    return plain && side == sf_written_side(pass) && starts % 128 != 0 && bytes >= KB &&
+                   sf_tile_run(pass, side) == bytes
                ? SF_STAGED_BY_LINES
                : SF_STAGED;
 }
@@ -92,7 +93,8 @@ static void evaluate(sf_tiling *best, const search *s, const choice *c, bool car
     }
     trial.cluster = c->cluster;
     for (int side = SF_SIGNAL; side <= SF_SPECTRUM; side++)
-        trial.sides[side].staged = c->staged[side] ? staging_for(&trial, &best->grid, side) : SF_UNSTAGED;
+        trial.sides[side].staged =
+            c->staged[side] ? staging_for(&trial, &best->grid, side) : SF_UNSTAGED;
     trial.direct_table_bytes = c->direct_table_bytes;
     for (trial.exchange = 0; trial.exchange < (c->cluster > 1 ? digits - 1 : 1); trial.exchange++) {
         sf_schedule schedule;
@@ -101,7 +103,8 @@ static void evaluate(sf_tiling *best, const search *s, const choice *c, bool car
             schedule.shared_bytes + SF_TICKET_BYTES > s->model->card->shared_per_block)
             continue;
         sf_count_work(&work, &schedule, &best->grid);
-        sf_choose_threads(&(sf_thread_search){s->model, &s->draft->pass, &schedule, &work, careful}, &trial, best);
+        sf_choose_threads(&(sf_thread_search){s->model, &s->draft->pass, &schedule, &work, careful},
+                          &trial, best);
     }
 }
 
@@ -199,14 +202,17 @@ static bool divides_twice(const sf_pass *pass, int64_t cluster) {
 static void descend_with_clusters(search *s, choice start) {
     const sf_card *card = s->model->card;
     int64_t line_bytes = sf_line_bytes(s->draft), lines = sf_line_count(s->draft);
-    double floor = least_cluster_copies * sf_predict_copy(s->model, 2.0 * (double)line_bytes * (double)lines);
+    double floor =
+        least_cluster_copies * sf_predict_copy(s->model, 2.0 * (double)line_bytes * (double)lines);
     for (start.cluster = 2; start.cluster <= card->max_cluster; start.cluster++) {
         /* Slices that are tiny even with the widest useful lanes only add barriers. */
         int64_t slice = line_bytes * sf_min(lines, 16) / start.cluster;
-        if (s->shortlist[0].us < floor || line_bytes < 6 * KB || (slice < 16 * KB && lines > card->processors))
+        if (s->shortlist[0].us < floor || line_bytes < 6 * KB ||
+            (slice < 16 * KB && lines > card->processors))
             return;
         s->most_lines = sf_max(1, (int64_t)start.cluster * card->shared_per_block / 3 / line_bytes);
-        if (line_bytes <= (int64_t)start.cluster * card->shared_per_block * 2 / 3 && divides_twice(&s->draft->pass, start.cluster))
+        if (line_bytes <= (int64_t)start.cluster * card->shared_per_block * 2 / 3 &&
+            divides_twice(&s->draft->pass, start.cluster))
             descend(s, start, 2);
     }
 }
@@ -228,7 +234,8 @@ static void choose_from_shortlist(const search *s, sf_tiling *winner) {
     int count = 0;
     for (; count < SHORTLIST && s->shortlist[count].us < margin * s->shortlist[0].us; count++)
         evaluate(&tilings[count], s, &s->shortlist[count].at, true);
-    for (int round = 0; round < (s->draft->thorough ? SHORTLIST : FINALISTS) && round < count; round++) {
+    for (int round = 0; round < (s->draft->thorough ? SHORTLIST : FINALISTS) && round < count;
+         round++) {
         sf_tiling *next = tilings;
         for (int i = 1; i < count; i++)
             next = tilings[i].us < next->us ? &tilings[i] : next;
@@ -250,7 +257,8 @@ void sf_find_tiling(sf_tiling *tiling, const sf_model *model, const sf_draft *dr
     int64_t line_bytes = sf_line_bytes(draft);
     bool spread = line_bytes * sf_line_count(draft) < (int64_t)model->card->processors * 32 * KB;
     for (int a = 0; a < pass->axis_count; a++) {
-        sf_list_recipes(&s.recipes[a], &pass->axes[a], a == 0 && pass->halved, pass->working, spread);
+        sf_list_recipes(&s.recipes[a], &pass->axes[a], a == 0 && pass->halved, pass->working,
+                        spread);
         if (s.recipes[a].count == 0)
             return;
     }

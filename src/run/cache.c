@@ -62,7 +62,8 @@ static sf_loaded *find(const sf_device *device, const sf_kernel *kernel, uint64_
 }
 
 /* Two threads may load the same kernel at once. The copy that falls out of use ages away. */
-skipfft_status sf_cache_acquire(sf_loaded **loaded, const sf_device *device, const sf_kernel *kernel) {
+skipfft_status sf_cache_acquire(sf_loaded **loaded, const sf_device *device,
+                                const sf_kernel *kernel) {
     uint64_t hash = sf_hash(kernel, sizeof *kernel);
     *loaded = find(device, kernel, hash);
     if (*loaded)

@@ -1,4 +1,5 @@
-/* Loaded kernels with their tables, shared between plans. Those that no plan uses stay for a while. */
+/* Loaded kernels with their tables, shared between plans. Those that no plan uses stay for a while.
+ */
 #ifndef SF_RUN_CACHE_H
 #define SF_RUN_CACHE_H
 
@@ -18,7 +19,8 @@ typedef struct sf_loaded {
     int users;
 } sf_loaded;
 
-skipfft_status sf_cache_acquire(sf_loaded **loaded, const sf_device *device, const sf_kernel *kernel);
+skipfft_status sf_cache_acquire(sf_loaded **loaded, const sf_device *device,
+                                const sf_kernel *kernel);
 
 /* Calls no device, so it never waits, and a driver's callback may use it. */
 void sf_cache_release(sf_loaded *loaded);

@@ -99,7 +99,8 @@ static double scale_before(const sf_executable *e, double scale, int end) {
     }
     if (scaled_points == 1 || !(fabs(scale) < 1))
         return 1;
-    return exp2(round(log2(fabs(scale)) * log(scaled_points) / log(sf_problem_points(&e->problem))));
+    return exp2(
+        round(log2(fabs(scale)) * log(scaled_points) / log(sf_problem_points(&e->problem))));
 }
 
 static void set_call(sf_slot *slots, const sf_executable *e, const sf_call *call, int pass,
@@ -121,8 +122,9 @@ static void set_ranges(sf_range *ranges, const sf_executable *e, const sf_call *
                        const sf_loaded *loaded) {
     const sf_problem *p = &e->problem;
     for (int side = SF_SIGNAL; side <= SF_SPECTRUM; side++)
-        ranges[side] = (sf_range){call->buffers[side] - p->extent[side].below,
-                                  (size_t)p->extent[side].bytes, p->in_place || side != p->reversed};
+        ranges[side] =
+            (sf_range){call->buffers[side] - p->extent[side].below, (size_t)p->extent[side].bytes,
+                       p->in_place || side != p->reversed};
     ranges[2] = (sf_range){call->buffers[SF_BUFFER_SCRATCH], (size_t)e->route.scratch_bytes, true};
     ranges[3] = (sf_range){loaded->tables, loaded->table_bytes, false};
 }

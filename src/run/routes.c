@@ -31,7 +31,8 @@ static bool recall(sf_route *route, const sf_problem *problem, const sf_card *ca
     bool found = false;
     sf_lock(&mutex);
     for (const entry *e = entries; e < entries + REMEMBERED && !found; e++)
-        if (e->route.passes && sf_problems_equal(&e->problem, problem) && memcmp(&e->card, card, sizeof *card) == 0)
+        if (e->route.passes && sf_problems_equal(&e->problem, problem) &&
+            memcmp(&e->card, card, sizeof *card) == 0)
             found = copy_route(route, &e->route);
     sf_unlock(&mutex);
     return found;

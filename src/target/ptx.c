@@ -222,7 +222,8 @@ void sf_ptx_kernel(const sf_ir *ir, const char *name, int arch, sf_text *text) {
     sf_print(text, ".reqntid %d, 1, 1\n.minnctapersm %d\n", ir->threads, ir->resident_blocks);
     if (ir->cluster > 1)
         sf_print(text, ".reqnctapercluster %d, 1, 1\n", ir->cluster);
-    sf_print(text, "{\n.reg .b16 %%h<2>;\n.reg .b32 %%t<2>;\n.reg .pred %%q<2>;\n.reg .b64 %%far;\n");
+    sf_print(text,
+             "{\n.reg .b16 %%h<2>;\n.reg .b32 %%t<2>;\n.reg .pred %%q<2>;\n.reg .b64 %%far;\n");
     for (int type = SF_BOOL; type <= SF_F64; type++)
         sf_print(text, ".reg .%s %%%c<%d>;\n",
                  type == SF_BOOL                    ? "pred"

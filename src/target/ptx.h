@@ -4,7 +4,8 @@
 
 #include "ir/ir.h"
 
-/* A module is a header and any number of kernels. A kernel's one parameter is its argument slots. */
+/* A module is a header and any number of kernels. A kernel's one parameter is its argument slots.
+ */
 void sf_ptx_header(int arch, sf_text *text);
 void sf_ptx_kernel(const sf_ir *ir, const char *name, int arch, sf_text *text);
 

@@ -8,13 +8,21 @@ endfunction()
 add_internal_program(simulator)
 skipfft_add_test(internal.simulator test_simulator)
 
+add_internal_program(variants)
+target_link_options(test_variants PRIVATE LINKER:--wrap=skipfft_plan_create_sized)
+foreach(device sim cuda)
+  skipfft_add_test(internal.variants.${device} test_variants ${device})
+endforeach()
+
 find_package(CUDAToolkit QUIET)
 
 find_program(SKIPFFT_PTXAS ptxas HINTS ${CUDAToolkit_BIN_DIR})
 add_internal_program(assembly)
 skipfft_add_test(internal.assembly test_assembly)
+add_internal_program(guards)
+skipfft_add_test(internal.guards test_guards)
 if(SKIPFFT_PTXAS)
-  set_tests_properties(internal.assembly PROPERTIES ENVIRONMENT PTXAS=${SKIPFFT_PTXAS})
+  set_tests_properties(internal.assembly internal.guards PROPERTIES ENVIRONMENT PTXAS=${SKIPFFT_PTXAS})
 endif()
 
 # Compiling it is the test, so that another toolkit's header cannot break the build.

@@ -5,9 +5,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "../api/draw.h"
 #include "api/api.h"
 #include "device.h"
+#include "draw.h"
 #include "verify.h"
 
 #define FEATURES(X)                                                                                \
@@ -18,6 +18,9 @@
     X(ring, pass->sides[SF_SIGNAL].ring)                                                           \
     X(spill, pass->sides[SF_SIGNAL].spilled)                                                       \
     X(staging, pass->sides[SF_SPECTRUM].staged)                                                    \
+    X(whole_lines, pass->sides[SF_SPECTRUM].staged == SF_STAGED_BY_LINES)                          \
+    X(prefetch, pass->prefetch_distance > 0)                                                       \
+    X(early_twiddles, pass->ahead_length > 0)                                                      \
     X(long_real, pass->fold_radix > 0)                                                             \
     X(long_bluestein, pass->chirp_bound > 0)                                                       \
     X(rader, pass->axes[0].method == SF_RADER)                                                     \
@@ -88,7 +91,7 @@ static void a_variant_is_right(const void *number) {
 int main(int argc, char **argv) {
     test_begin_on_device(argc, argv);
     const char *more = getenv("SKIPFFT_TEST_VARIANTS");
-    uint64_t count = more ? strtoull(more, NULL, 10) : 600;
+    uint64_t count = more ? strtoull(more, NULL, 10) : 1000;
     for (uint64_t i = 0; i < count; i++) {
         char name[32];
         snprintf(name, sizeof name, "variant %d.", (int)i);

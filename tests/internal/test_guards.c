@@ -1,0 +1,133 @@
+/* Guards the speed without a GPU: the passes, sectors, bank conflicts and spills of an H200's
+ * plans. Each limit lies a little above what good plans reach, since a new fit may choose other
+ * ones. */
+#define _POSIX_C_SOURCE 200809L
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "api/api.h"
+#include "base/number.h"
+#include "device.h"
+#include "device/host.h"
+#include "device/interpreter.h"
+#include "problem.h"
+
+typedef struct {
+    const char *problem;
+    int passes, launches;
+    double sectors;   /* bytes of the sectors touched, over the bytes wanted */
+    double conflicts; /* cycles of shared memory, over the least possible */
+} guard;
+
+static const guard guards[] = {
+    {"c2c f32 4194304x16 axes=1", 1, 1, 1.05, 1.3},
+    {"c2c f32 16384x4096 axes=1", 1, 1, 1.05, 1.2},
+    {"c2c f64 33554x1000 axes=1", 1, 1, 1.15, 1.6},
+    {"c2c f32 2048x32768 axes=1", 1, 1, 1.05, 1.2},
+    {"c2c f32 64x1048576 axes=1", 2, 2, 1.05, 1.3},
+    {"c2c f32 190110x353 axes=1", 1, 1, 1.2, 1.9},
+    {"c2c f32 32912x2039 axes=1", 1, 1, 1.2, 1.2},
+    {"c2c f32 1023x65537 axes=1", 3, 3, 1.2, 1.3},
+    {"r2c f32 32768x4096 axes=1", 1, 1, 1.2, 1.5},
+    {"r2c f32 134083x1001 axes=1", 1, 1, 1.3, 1.7},
+    {"c2r f32 128x1048576 axes=1", 2, 2, 1.3, 1.4},
+    {"c2c f32 16384x64x64 axes=1,2", 1, 1, 1.3, 1.4},
+    {"c2c f32 256x512x512 axes=1,2", 2, 1, 1.05, 1.3},
+    {"r2c f32 512x512x512 axes=1,2", 2, 1, 1.2, 1.4},
+    {"c2c f32 2048x32x32x32 axes=1,2,3", 1, 1, 1.05, 1.3},
+    {"c2c f32 256x256x256", 2, 2, 1.05, 1.3},
+    {"c2c f32 256x256x256 in_place", 2, 2, 1.05, 1.3},
+    {"c2r f32 8x256x256x256 axes=1,2,3", 2, 2, 1.3, 1.5},
+    {"c2c f32 1000000x7x7 axes=1", 1, 1, 1.3, 1.6},
+};
+
+enum { MOST_SPILLED_BYTES = 64, SAMPLED_CLUSTERS = 4, SAMPLED_FUSED_BLOCKS = 2000 };
+
+static _Thread_local sf_traffic traffic;
+static _Thread_local int launches;
+
+/* A fused kernel's later passes begin only after some items. */
+static skipfft_status launch_a_few_blocks(const sf_device *device, const sf_launch *whole) {
+    (void)device;
+    const sf_ir *ir = &((const sf_program *)whole->program)->ir;
+    bool fused = false;
+    for (sf_ref ref = 1; ref < ir->count; ref++)
+        fused = fused || ir->insts[ref].op == SF_OP_TAKE_TICKET;
+    sf_launch few = *whole;
+    few.clusters = sf_min(few.clusters, fused ? SAMPLED_FUSED_BLOCKS : SAMPLED_CLUSTERS);
+    launches++;
+    return sf_interpret(&few, &traffic);
+}
+
+static skipfft_plan *plan_for(const problem *p) {
+    const skipfft_desc desc = problem_desc(p);
+    skipfft_plan *plan = NULL;
+    CHECK_OK(skipfft_plan_create(&plan, &desc));
+    return plan;
+}
+
+static void check_traffic(const void *data) {
+    const guard *g = data;
+    const problem p = problem_parse(SKIPFFT_DEVICE_SIM, g->problem);
+    skipfft_plan *plan = plan_for(&p);
+    skipfft_plan_info info;
+    REQUIRE_OK(skipfft_plan_query(plan, &info));
+    sf_device_ops sampling = sf_host_ops;
+    sampling.launch = launch_a_few_blocks;
+    plan->executable.device.ops = &sampling;
+
+    /* Only the pages that the sample touches are ever backed. */
+    enum { LINE = 128 };
+    char *memory = test_calloc(info.input_bytes + info.output_bytes + 2 * LINE, 1);
+    char *in = memory + -(uintptr_t)memory % LINE;
+    char *out = p.flags & SKIPFFT_IN_PLACE ? in : in + sf_round_up((int64_t)info.input_bytes, LINE);
+    traffic = (sf_traffic){0};
+    launches = 0;
+    CHECK_OK(skipfft_execute(plan, p.direction, in, out, NULL));
+    double sectors = (double)traffic.sector_bytes / (double)traffic.global_bytes;
+    double conflicts =
+        (double)traffic.shared_cycles / (double)sf_max(1, traffic.least_shared_cycles);
+    int chunks = (int)sf_ceil_div(plan->executable.route.series->batch,
+                                  plan->executable.route.series->chunk);
+    CHECKF(info.passes <= g->passes && launches <= g->launches * chunks && sectors <= g->sectors &&
+               conflicts <= g->conflicts,
+           "%d passes in %d launches, sectors %.2f, conflicts %.2f", info.passes, launches, sectors,
+           conflicts);
+    free(memory);
+    skipfft_plan_destroy(plan);
+}
+
+static void check_spills(const void *data) {
+    if (!getenv("PTXAS")) {
+        test_skip("PTXAS does not name NVIDIA's assembler");
+        return;
+    }
+    problem p = problem_parse(SKIPFFT_DEVICE_SIM, ((const guard *)data)->problem);
+    p.flags |= SKIPFFT_DESCRIBE_ONLY;
+    skipfft_plan *plan = plan_for(&p);
+    char *ptx, command[256];
+    REQUIRE_OK(skipfft_plan_describe(plan, SKIPFFT_TEXT_PTX, &ptx));
+    snprintf(command, sizeof command,
+             "\"$PTXAS\" -v -arch=sm_90 -o /dev/null - 2>&1 | "
+             "awk '/spill stores/ { seen = 1; if ($5 > %d) { print; bad = 1 } } END { exit bad || "
+             "!seen }'",
+             MOST_SPILLED_BYTES);
+    FILE *assembler = popen(command, "w");
+    CHECK(assembler && fputs(ptx, assembler) >= 0 && pclose(assembler) == 0);
+    skipfft_text_free(ptx);
+    skipfft_plan_destroy(plan);
+}
+
+int main(int argc, char **argv) {
+    test_begin(argc, argv);
+    for (size_t i = 0; i < COUNT_OF(guards); i++) {
+        char name[128];
+        snprintf(name, sizeof name, "traffic of %s", guards[i].problem);
+        test_add_with(name, check_traffic, &guards[i], sizeof *guards, TEST_SAMPLED);
+        snprintf(name, sizeof name, "spills of %s", guards[i].problem);
+        test_add_with(name, check_spills, &guards[i], sizeof *guards, TEST_SAMPLED);
+    }
+    return test_run();
+}
