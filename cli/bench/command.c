@@ -5,6 +5,7 @@
 
 #include "commands.h"
 #include "draw.h"
+#include "driver.h"
 #include "message.h"
 #include "os.h"
 #include "parallel.h"
@@ -140,6 +141,7 @@ static bool open_run(const settings *s, run *r) {
     if (!succeeded(skipfft_device_query(r->bench.device, &r->device)) || !open_cufft(s, r))
         return false;
     r->bench.device = r->device.device;
+    keep_context_current(r->bench.device);
     r->measurements = calloc((size_t)r->suite.count, sizeof *r->measurements);
     if (!r->measurements)
         return fail("out of memory");

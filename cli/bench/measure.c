@@ -4,9 +4,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "driver.h"
 #include "input.h"
 #include "parallel.h"
-#include "pinning.h"
 #include "sketch.h"
 
 static const struct {

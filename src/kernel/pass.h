@@ -74,8 +74,7 @@ typedef struct {
     int32_t threads, resident_blocks, shared_limit;
     int32_t cluster;  /* blocks that share a tile */
     int32_t exchange; /* the digit, counted over all axes, whose results go to their new owners */
-    int32_t prefetch_distance; /* in tiles; 0 for no prefetch */
-    int32_t unused_word;
+    int32_t prefetch_distance;  /* in tiles; 0 for no prefetch */
     int32_t direct_table_bytes; /* larger tables of roots are split into factors */
 
     uint8_t working; /* the format of the arithmetic */
@@ -84,7 +83,7 @@ typedef struct {
     uint8_t swaps;  /* the chirp follows an inverse transform */
     uint8_t ragged; /* the last tile along the lanes is not full */
     uint8_t fused;  /* how many passes share its kernel, if it does */
-    uint8_t unused[2];
+    uint8_t unused[6];
 } sf_pass;
 
 /* The tiles of a pass. This is no part of the kernel, but its arguments. */
