@@ -9,12 +9,27 @@ static int64_t item_count(const sf_draft *draft) {
     return draft->free[draft->free_count - 1].count;
 }
 
-/* Fusing pays only where the array overflows the L2, and a few items do not. */
-static bool may_pay(const sf_job *job, const sf_draft *drafts, int count) {
-    double bytes = (double)sf_line_bytes(drafts) * (double)sf_line_count(drafts);
-    for (int i = 1; i < count; i++)
-        if (item_count(&drafts[i]) != item_count(&drafts[0]))
+/* How far apart the items lie in the array that the fused passes share. */
+static int64_t item_step(const sf_draft *draft) {
+    int side = draft->pass.sides[SF_SPECTRUM].reuse == SF_REUSE_SOON ? SF_SPECTRUM : SF_SIGNAL;
+    return draft->free[draft->free_count - 1].step[side];
+}
+
+/* Each pass orders and merges its free axes by its own strides, so their outer loops may differ.
+ * A ring must also have the items one after another. */
+static bool have_same_items(const sf_draft *drafts, const sf_sketch *sketch,
+                            const sf_digits *digits) {
+    for (int i = 1; i < sketch->fused; i++)
+        if (item_count(&drafts[i]) != item_count(drafts) ||
+            item_step(&drafts[i]) != item_step(drafts))
             return false;
+    int64_t bytes = item_count(drafts) * item_step(drafts) * sf_format_bytes(drafts->pass.working);
+    return !sf_sketch_has_ring(sketch) || bytes == digits->scratch_bytes;
+}
+
+/* Fusing pays only where the array overflows the L2, and a few items do not. */
+static bool may_pay(const sf_job *job, const sf_draft *drafts) {
+    double bytes = (double)sf_line_bytes(drafts) * (double)sf_line_count(drafts);
     double l2_bytes = job->model->card->l2_bytes, items = (double)item_count(&drafts[0]);
     return bytes > l2_bytes / 2 && bytes / items < l2_bytes / 3 && items < 1 << 20;
 }
@@ -75,7 +90,7 @@ void sf_plan_fused(sf_planned_job *planned, const sf_job *job, const sf_sketch *
         return;
     for (int i = 0; i < sketch->fused; i++)
         sf_draft_pass(&drafts[i], &planned->passes[i], &digits, i);
-    if (!may_pay(job, drafts, sketch->fused))
+    if (!have_same_items(drafts, sketch, &digits) || !may_pay(job, drafts))
         return;
     planned->pass_count = sf_sketch_passes(sketch);
     planned->scratch_bytes = digits.scratch_bytes;

@@ -76,6 +76,17 @@ static void draw_batch(rng *random, problem *p) {
     p->shape[0] = 1 + rng_between(random, 0, 50000) / points;
 }
 
+/* Passes that share a kernel must agree on which of two like batch axes is the slower. */
+static void draw_crossed_batches(rng *random, problem *p) {
+    int rows = (int)draw_smooth(random, 20, 60), columns = (int)draw_smooth(random, 20, 60);
+    int side = (int)rng_between(random, 3, 5), item = rows * columns;
+    char text[200];
+    snprintf(text, sizeof text, "c2c f64 %dx%dx%dx%d axes=2,3 in=%d,%d,%d,1 out=%d,%d,%d,1", side,
+             side, rows, columns, rng_one_in(random, 2) ? item : 0, side * item, columns,
+             side * item + 2, item, columns);
+    *p = problem_parse(test_device(), text);
+}
+
 static void a_variant_is_right(const void *number) {
     rng random = {seed = *(const uint64_t *)number};
     problem p = draw_options(&random);
@@ -85,6 +96,8 @@ static void a_variant_is_right(const void *number) {
         draw_batch(&random, &p);
     if (seed % 7 == 0)
         draw_strides(&random, &p);
+    if (seed % 25 == 24)
+        draw_crossed_batches(&random, &p);
     verify_problem(&p);
 }
 
