@@ -204,8 +204,12 @@ static skipfft_status run_grid(machine *m, int64_t clusters) {
     for (sf_ref ref = 1; ref < m->ir->count; ref++)
         if (m->ir->insts[ref].op == SF_OP_CONST)
             fill(m, ref, (uint64_t)m->ir->insts[ref].imm);
-    for (m->cluster = 0; m->cluster < clusters; m->cluster++)
+    /* The simulator goes backwards and the CPU forwards, so blocks that depend on their order fail
+     * on one of them. */
+    for (int64_t i = 0; i < clusters; i++) {
+        m->cluster = m->checker ? clusters - 1 - i : i;
         SF_TRY(run_cluster(m));
+    }
     return SKIPFFT_OK;
 }
 

@@ -16,6 +16,7 @@
     X(two_fused, pass->fused == 2)                                                                 \
     X(three_fused, pass->fused == 3)                                                               \
     X(ring, pass->sides[SF_SIGNAL].ring)                                                           \
+    X(chunks, route->series->chunk < route->series->batch)                                         \
     X(spill, pass->sides[SF_SIGNAL].spilled)                                                       \
     X(staging, pass->sides[SF_SPECTRUM].staged)                                                    \
     X(whole_lines, pass->sides[SF_SPECTRUM].staged == SF_STAGED_BY_LINES)                          \
@@ -74,6 +75,15 @@ static void draw_batch(rng *random, problem *p) {
         points *= p->shape[i + 1] = draw_length(random, longest[p->axis_count - 1]);
     }
     p->shape[0] = 1 + rng_between(random, 0, 50000) / points;
+    if (p->shape[0] < 4 || !rng_one_in(random, 3))
+        return;
+    /* A second batch axis, before the others or after them. */
+    p->shape[p->rank++] = 2;
+    p->shape[0] /= 2;
+    for (int i = p->rank - 1; i > 0 && seed % 2; i--)
+        p->shape[i] = i > 1 ? p->shape[i - 1] : 2;
+    for (int i = 0; i < p->axis_count && seed % 2; i++)
+        p->axes[i]++;
 }
 
 /* Passes that share a kernel must agree on which of two like batch axes is the slower. */
@@ -94,8 +104,10 @@ static void a_variant_is_right(const void *number) {
         draw_shape(&random, &p, 20000);
     else
         draw_batch(&random, &p);
-    if (seed % 7 == 0)
+    if (seed % 7 < 2)
         draw_strides(&random, &p);
+    if (seed % 11 == 0)
+        p.scratch_limit = (size_t)rng_log_between(&random, 2000, 400000);
     if (seed % 25 == 24)
         draw_crossed_batches(&random, &p);
     verify_problem(&p);
