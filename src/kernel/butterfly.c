@@ -92,7 +92,7 @@ void sf_butterfly(sf_ir *ir, int n, sf_complex *x) {
 }
 
 static void composite_to_real(sf_ir *ir, split s, sf_complex *x) {
-    sf_complex line[SF_MAX_RADIX], between[SF_MAX_RADIX];
+    sf_complex line[SF_MAX_RADIX] = {0}, between[SF_MAX_RADIX] = {0};
     for (int k1 = 0; k1 <= s.a / 2; k1++) {
         sf_complex *column = &between[k1 * s.b];
         bool own_mirror = k1 == 0 || 2 * k1 == s.a;
