@@ -15,7 +15,7 @@ target_include_directories(skipfft_cli_long_double PRIVATE . ../include)
 
 # All but main, so that the tests can link a copy with planted faults.
 add_library(skipfft_cli_parts STATIC
-  arguments.c exec.c info.c message.c npy.c npy_header.c os_posix.c plan.c problem.c scalar.c
+  arguments.c cache.c exec.c info.c message.c npy.c npy_header.c os_posix.c plan.c problem.c scalar.c
   transform.c
   bench/command.c bench/cufft.c bench/draw.c bench/driver.c bench/input.c bench/measure.c bench/parallel.c
   bench/results.c bench/suite.c ${CMAKE_CURRENT_BINARY_DIR}/standard_suite.c

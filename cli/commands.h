@@ -8,6 +8,8 @@ int transform_command(int argc, char **argv);
 int plan_command(int argc, char **argv);
 int info_command(int argc, char **argv);
 int bench_command(int argc, char **argv);
+int cache_command(int argc, char **argv);
+int warm_command(int argc, char **argv);
 int exec_command(int argc, char **argv);
 
 #endif

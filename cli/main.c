@@ -15,6 +15,8 @@ static const char overview[] =
     "  plan TYPE SHAPE                         show how a transform would be computed\n"
     "  bench [TYPE SHAPE | SUITE.tsv]          time and check skipfft beside cuFFT\n"
     "  exec -- PROGRAM [ARGUMENT ...]          run a program on skipfft in place of cuFFT\n"
+    "  cache [--clear]                         show or empty the compiled kernels on disk\n"
+    "  warm TYPE SHAPE | SUITE.tsv             compile the kernels of problems ahead of time\n"
     "  info                                    list the devices\n"
     "\n"
     "skipfft COMMAND --help lists a command's options; skipfft --version prints the version.\n";
@@ -66,6 +68,19 @@ static const char exec_help[] =
     "Runs PROGRAM with skipfft's libcufft.so.12 and libcufft.so.11 preloaded.\n"
     "SKIPFFT_LOG=1 prints each plan, which proves that skipfft answered.\n";
 
+static const char cache_help[] =
+    "usage: skipfft cache [--clear]\n"
+    "\n"
+    "Shows where compiled kernels are kept, and how many. --clear removes them.\n"
+    "SKIPFFT_CACHE_DIR names the folder, and SKIPFFT_CACHE_MIB its limit; 0 turns it off.\n";
+
+static const char warm_help[] =
+    "usage: skipfft warm TYPE SHAPE [--batch N] [--axes A,B]\n"
+    "       skipfft warm SUITE.tsv\n"
+    "\n"
+    "Compiles these problems' kernels for the GPU, in place and out of place, into the cache.\n"
+    "Problems are named as for skipfft bench.\n";
+
 static const char info_help[] = "usage: skipfft info\n"
                                 "\n"
                                 "Lists the devices, and says why a GPU is not usable.\n";
@@ -79,6 +94,7 @@ static const struct {
     {"rfft", transform_command, transform_help}, {"irfft", transform_command, transform_help},
     {"plan", plan_command, plan_help},           {"bench", bench_command, bench_help},
     {"exec", exec_command, exec_help},           {"info", info_command, info_help},
+    {"cache", cache_command, cache_help},        {"warm", warm_command, warm_help},
 };
 
 static bool is_help(const char *argument) {

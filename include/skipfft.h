@@ -46,7 +46,8 @@ typedef enum skipfft_status {
     SKIPFFT_SCRATCH_TOO_SMALL = 6, /* the scratch of a call, or the limit in a descriptor */
     SKIPFFT_NO_DEVICE = 7,         /* no driver, no such GPU, or a context that is gone */
     SKIPFFT_DEVICE_ERROR = 8,      /* the driver or the simulator reported a fault */
-    SKIPFFT_UNSUPPORTED = 9        /* a valid request that this version cannot serve */
+    SKIPFFT_UNSUPPORTED = 9,       /* a valid request that this version cannot serve */
+    SKIPFFT_FILE_ERROR = 10        /* the disk cache cannot be cleared */
 } skipfft_status;
 
 /* The constant's name, such as "SKIPFFT_INVALID_SIZE". */
@@ -107,6 +108,23 @@ SKIPFFT_API skipfft_status skipfft_wait(skipfft_device device, void *stream);
 /* Frees the kernels, tables and pooled scratch that no plan or graph uses. It may wait for queued
  * work. The caches are bounded, so no program has to call it. */
 SKIPFFT_API void skipfft_release_caches(void);
+
+/* ---- Compiled kernels on disk ---- */
+
+/* Plans for a GPU keep their kernels in SKIPFFT_CACHE_DIR, or else in skipfft under the user's
+ * cache folder. Nothing that happens to those files can fail a plan or change a result. */
+typedef struct skipfft_cache_info {
+    uint64_t entries, bytes;
+    uint64_t limit_bytes; /* 0 if the cache is off, or its folder is not private to the user */
+    char folder[1024];
+} skipfft_cache_info;
+
+/* Makes the folder if it is missing. */
+#define skipfft_cache_query(info) skipfft_cache_query_sized(info, sizeof(skipfft_cache_info))
+SKIPFFT_API skipfft_status skipfft_cache_query_sized(skipfft_cache_info *info, size_t info_size);
+
+/* Removes the kernels, and no other file. Plans and other processes are not disturbed. */
+SKIPFFT_API skipfft_status skipfft_cache_clear(void);
 
 /* ---- Plans ---- */
 

@@ -36,7 +36,8 @@ static atomic_int next_candidate;
 static char *buffers[3];
 
 static bool parse_problem(problem *p, const char *line) {
-    static const char *const types[] = {"c2c", "r2c", "c2r", "z2z", "d2z", "z2d"};
+    static const char *const types[] = {"c2c", "r2c",     "c2r",     "z2z",    "d2z",
+                                        "z2d", "c2c-f16", "r2c-f16", "c2r-f16"};
     char type[8], shape[64], batch[24];
     if (sscanf(line, "%*s %7s %63s %23s", type, shape, batch) != 3)
         return false;

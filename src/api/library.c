@@ -25,7 +25,8 @@ const char *skipfft_status_name(skipfft_status status) {
                                         NAME(SKIPFFT_SCRATCH_TOO_SMALL),
                                         NAME(SKIPFFT_NO_DEVICE),
                                         NAME(SKIPFFT_DEVICE_ERROR),
-                                        NAME(SKIPFFT_UNSUPPORTED)};
+                                        NAME(SKIPFFT_UNSUPPORTED),
+                                        NAME(SKIPFFT_FILE_ERROR)};
     return (unsigned)status < SF_COUNT(names) ? names[status] : "an unknown status";
 }
 

@@ -2,6 +2,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/number.h"
+#include "base/store.h"
 #include "device/cuda.h"
 #include "device/cuda_driver.h"
 #include "target/ptx.h"
@@ -15,25 +17,49 @@ typedef struct {
     unsigned threads, cluster, shared_bytes;
 } program;
 
+/* All that decides a kernel's machine code. Two hashes, of words cut differently, stand for the
+ * text. */
+typedef struct {
+    uint64_t hashes[2], length;
+    int32_t arch, driver_version;
+} image_key;
+
 /* The linker compiles on any number of threads at once, and holds up no launches meanwhile;
  * loading the text as a module would do both. */
-static skipfft_status compile(char *ptx, void **module) {
+static skipfft_status compile(char *ptx, const sf_store *store, const image_key *key,
+                              void **module) {
     char log[SF_MESSAGE_BYTES / 2] = "";
     int options[] = {SF_CU_JIT_ERROR_LOG_BUFFER, SF_CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES};
     void *values[] = {log, (void *)sizeof log}, *linker, *image;
     SF_CUDA_TRY(cuLinkCreate_v2(2, options, values, &linker), "starting its compiler");
-    size_t bytes;
+    size_t bytes = 0;
     int result = sf_cu.cuLinkAddData_v2(linker, SF_CU_JIT_INPUT_PTX, ptx, strlen(ptx) + 1,
                                         kernel_name, 0, NULL, NULL);
     if (result == 0)
         result = sf_cu.cuLinkComplete(linker, &image, &bytes);
     if (result == 0)
         result = sf_cu.cuModuleLoadData(module, image);
+    if (result == 0)
+        sf_store_put(store, key, sizeof *key, image, bytes);
     skipfft_status status = sf_cuda_status(result, "compiling a kernel");
     if (status != SKIPFFT_OK && log[0])
         sf_set_message("%s: %s", sf_message(), log);
     sf_cu.cuLinkDestroy(linker);
     return status;
+}
+
+static skipfft_status recall_or_compile(char *ptx, int arch, void **module) {
+    size_t length = strlen(ptx), bytes;
+    image_key key = {
+        {sf_hash(ptx, length), sf_hash(ptx + 3, length - 3)}, length, arch, sf_cu.version};
+    sf_store store = sf_user_store();
+    void *image = sf_store_get(&store, &key, sizeof key, &bytes);
+    bool recalled = image && sf_cu.cuModuleLoadData(module, image) == 0;
+    free(image);
+    if (recalled)
+        return SKIPFFT_OK;
+    *module = NULL;
+    return compile(ptx, &store, &key, module);
 }
 
 static skipfft_status prepare(program *p) {
@@ -59,7 +85,8 @@ skipfft_status sf_cuda_load(const sf_device *device, sf_ir *ir, void **loaded) {
     char *ptx;
     SF_TRY(sf_text_finish(&text, &ptx));
     program *p = malloc(sizeof *p);
-    skipfft_status status = p ? compile(ptx, &made.module) : sf_out_of_memory("a kernel");
+    skipfft_status status =
+        p ? recall_or_compile(ptx, device->card.arch, &made.module) : sf_out_of_memory("a kernel");
     free(ptx);
     if (status == SKIPFFT_OK)
         status = prepare(&made);

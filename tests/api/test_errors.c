@@ -117,6 +117,7 @@ static void null_is_refused(trial *t, const void *result) {
     timing.samples = -1;
     CHECK_STATUS(skipfft_time(t->plan, SKIPFFT_FORWARD, t->in, t->out, NULL, &timing), invalid);
     CHECK_STATUS(skipfft_device_query(test_device(), NULL), invalid);
+    CHECK_STATUS(skipfft_cache_query(NULL), invalid);
     CHECK_STATUS(skipfft_alloc(test_device(), 8, NULL), invalid);
     CHECK_STATUS(skipfft_copy(test_device(), NULL, t->in, 8), SKIPFFT_INVALID_POINTER);
     CHECK_STATUS(skipfft_copy(test_device(), t->out, NULL, 8), SKIPFFT_INVALID_POINTER);

@@ -25,6 +25,7 @@ static void statuses_have_their_names(void) {
     CHECK_NAME(SKIPFFT_NO_DEVICE);
     CHECK_NAME(SKIPFFT_DEVICE_ERROR);
     CHECK_NAME(SKIPFFT_UNSUPPORTED);
+    CHECK_NAME(SKIPFFT_FILE_ERROR);
     CHECK(skipfft_status_name((skipfft_status)77) && skipfft_status_name((skipfft_status)-1));
 }
 

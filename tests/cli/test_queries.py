@@ -9,7 +9,7 @@ from command import DEVICE, FAILURE, ROOT, USAGE, assert_refused, output_of, run
 pytestmark = skip_on_sim
 
 NO_GPU = {"CUDA_VISIBLE_DEVICES": "", "SKIPFFT_DEVICE": ""}
-COMMANDS = ["fft", "ifft", "rfft", "irfft", "plan", "bench", "exec", "info"]
+COMMANDS = ["fft", "ifft", "rfft", "irfft", "plan", "bench", "exec", "info", "cache", "warm"]
 
 
 def plan(arguments):

@@ -36,6 +36,7 @@ find_nvidias_cufft() {
 unset SKIPFFT_DEVICE SKIPFFT_LOG
 export NVIDIA_CUFFT=${NVIDIA_CUFFT:-$(find_nvidias_cufft)}
 export SKIPFFT_SUITE=$here/../../bench/suite.tsv
+export SKIPFFT_CACHE_DIR=$scratch/kernels
 export PYTHONUNBUFFERED=1 PYTHONDONTWRITEBYTECODE=1 OMP_NUM_THREADS=2
 # NVIDIA's library looks there for its compiler.
 nvidias_path=$(dirname "${NVIDIA_CUFFT:-.}")${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}

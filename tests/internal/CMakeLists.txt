@@ -8,6 +8,10 @@ endfunction()
 add_internal_program(simulator)
 skipfft_add_test(internal.simulator test_simulator)
 
+add_internal_program(store)
+target_link_options(test_store PRIVATE LINKER:--wrap=write)
+skipfft_add_test(internal.store test_store)
+
 add_internal_program(variants)
 target_link_options(test_variants PRIVATE LINKER:--wrap=skipfft_plan_create_sized)
 foreach(device sim cuda)

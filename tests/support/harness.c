@@ -78,6 +78,8 @@ static void report_crashes(void) {
 }
 
 void test_begin(int argc, char **argv) {
+    /* Thousands of kernels would crowd the user's own out of the disk cache. */
+    setenv("SKIPFFT_CACHE_MIB", "0", 0);
     const char *sample = getenv("SKIPFFT_TEST_SAMPLE");
     const long cores = sysconf(_SC_NPROCESSORS_ONLN);
     options.sample = sample ? strtol(sample, NULL, 10) : 1;

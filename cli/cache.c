@@ -1,0 +1,101 @@
+/* `skipfft cache` and `skipfft warm`: the compiled kernels on disk. */
+#include <inttypes.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "bench/parallel.h"
+#include "bench/suite.h"
+#include "commands.h"
+#include "message.h"
+
+static const char why_off[] =
+    "SKIPFFT_CACHE_MIB is 0, or the folder cannot be made, or it is not private to this user";
+
+static bool show_cache(void) {
+    skipfft_cache_info cache;
+    if (!succeeded(skipfft_cache_query(&cache)))
+        return false;
+    printf("%s: %" PRIu64 " kernel%s, %.1f MiB", cache.folder[0] ? cache.folder : "no folder",
+           cache.entries, cache.entries == 1 ? "" : "s", (double)cache.bytes * 0x1p-20);
+    if (cache.limit_bytes)
+        printf(" of %" PRIu64 " MiB\n", cache.limit_bytes >> 20);
+    else
+        printf("\nThe cache is off: %s.\n", why_off);
+    return true;
+}
+
+int cache_command(int argc, char **argv) {
+    bool clear = false;
+    operands given;
+    if (!parse_arguments(argc, argv, (const option[]){{"--clear", .flag = &clear}, {0}}, &given))
+        return EXIT_USAGE;
+    if (given.count > 0) {
+        say("cache: unexpected argument '%s'", given.text[0]);
+        return EXIT_USAGE;
+    }
+    return (!clear || succeeded(skipfft_cache_clear())) && show_cache() ? EXIT_SUCCESS
+                                                                        : EXIT_FAILURE;
+}
+
+typedef struct warming {
+    suite suite;
+    atomic_bool failed;
+} warming;
+
+/* A program may run a problem in place or not, and the drop-in gets ready for both. */
+static void plan_both_placements(void *user, int64_t begin, int64_t end) {
+    warming *w = user;
+    for (int64_t task = begin; task < end; task++) {
+        problem p = w->suite.cases[task / 2].problem;
+        p.in_place = task % 2;
+        skipfft_desc desc = problem_desc(&p, SKIPFFT_DEVICE_CUDA, SKIPFFT_NORM_NONE);
+        skipfft_plan *plan;
+        if (skipfft_plan_create(&plan, &desc) != SKIPFFT_OK) {
+            char shape[PROBLEM_TEXT_BYTES];
+            problem_shape_text(&p, shape);
+            say("%s %s: %s", problem_type_name(&p), shape, skipfft_error_message());
+            w->failed = true;
+        }
+        skipfft_plan_destroy(plan);
+    }
+}
+
+static bool read_problems(int argc, char **argv, suite *problems) {
+    problem_text text = {0};
+    const option options[] = {
+        {"--batch", .value = &text.batch}, {"--axes", .value = &text.axes}, {0}};
+    operands given;
+    if (!parse_arguments(argc, argv, options, &given))
+        return false;
+    if (given.count == 1 && !text.batch && !text.axes)
+        return suite_read(problems, given.text[0]);
+    if (given.count != 2)
+        return fail("warm needs a type and a shape, or a suite file alone");
+    text.type = given.text[0];
+    text.shape = given.text[1];
+    problem p;
+    return problem_parse(&text, &p) && suite_add(problems, "single", &p);
+}
+
+static bool warm(warming *w) {
+    skipfft_cache_info cache;
+    skipfft_device_info gpu;
+    if (!succeeded(skipfft_cache_query(&cache)))
+        return false;
+    if (!cache.limit_bytes)
+        return fail("the cache is off: %s", why_off);
+    if (!succeeded(skipfft_device_query(SKIPFFT_DEVICE_CUDA, &gpu)))
+        return false;
+    parallel_for(2 * (int64_t)w->suite.count, 1, plan_both_placements, w);
+    return show_cache() && !w->failed;
+}
+
+int warm_command(int argc, char **argv) {
+    warming w = {.failed = false};
+    int code = !read_problems(argc, argv, &w.suite) ? EXIT_USAGE
+               : warm(&w)                           ? EXIT_SUCCESS
+                                                    : EXIT_FAILURE;
+    suite_free(&w.suite);
+    return code;
+}

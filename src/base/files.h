@@ -1,0 +1,38 @@
+/* The operating system's files, as far as the disk cache needs them. A port replaces files_posix.c.
+ * Nothing here sets a message: a cache that fails is only a cache that misses. */
+#ifndef SF_BASE_FILES_H
+#define SF_BASE_FILES_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum { SF_PATH_BYTES = 1024, SF_NAME_BYTES = 64 };
+
+/* The folder for this user's caches, with `name` appended. */
+bool sf_user_cache_folder(char path[SF_PATH_BYTES], const char *name);
+
+/* Whether the folder is this user's, and nobody else can write to it. With `create`, it and its
+ * parents are made if they are missing. */
+bool sf_is_private_folder(const char *path, bool create);
+
+/* The whole file for free(), or NULL. It counts as used now. */
+void *sf_read_file(const char *path, size_t most_bytes, size_t *bytes);
+
+/* Others see the old file or the new one, never a part. A process that dies meanwhile leaves a file
+ * whose name begins with the same `path`. */
+bool sf_replace_file(const char *path, const void *data, size_t bytes);
+
+/* True also if there was none. */
+bool sf_remove_file(const char *path);
+
+typedef struct {
+    char name[SF_NAME_BYTES];
+    uint64_t bytes;
+    int64_t used; /* nanoseconds, for comparing */
+} sf_file;
+
+/* Visits the regular files with short enough names. */
+void sf_list_files(const char *folder, void (*visit)(void *user, const sf_file *file), void *user);
+
+#endif

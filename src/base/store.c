@@ -1,0 +1,147 @@
+/* An entry is a file: the value, the key, and a trailer with their sizes and checksum. The files
+ * are spread over shelves with equal shares of the limit, so that making room lists only a few. */
+#include "base/store.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/number.h"
+#include "base/os.h"
+
+enum { SHELVES = 32, DEFAULT_MIB = 256, MOST_MIB = 1 << 20, HASH_DIGITS = 16 };
+
+static const char suffix[] = ".skipfft";
+
+typedef struct {
+    uint64_t value_bytes, key_bytes, checksum;
+} trailer;
+
+typedef struct {
+    char text[SF_PATH_BYTES];
+} path;
+
+sf_store sf_user_store(void) {
+    sf_store store = {.limit_bytes = (uint64_t)DEFAULT_MIB << 20};
+    const char *folder = sf_environment("SKIPFFT_CACHE_DIR"),
+               *size = sf_environment("SKIPFFT_CACHE_MIB");
+    char *end = NULL;
+    long long mib = size ? strtoll(size, &end, 10) : -1;
+    if (mib >= 0 && *end == '\0')
+        store.limit_bytes = (uint64_t)sf_min(mib, MOST_MIB) << 20;
+    bool named = folder ? snprintf(store.folder, sizeof store.folder, "%s", folder) > 0
+                        : sf_user_cache_folder(store.folder, "skipfft");
+    if (!named || strlen(store.folder) >= SF_PATH_BYTES - 2 * SF_NAME_BYTES)
+        return (sf_store){.limit_bytes = 0};
+    return store;
+}
+
+static path path_of(const sf_store *store, int shelf, const char *name) {
+    path p;
+    snprintf(p.text, sizeof p.text, "%.*s/%02d%s%.*s", SF_PATH_BYTES - 2 * SF_NAME_BYTES,
+             store->folder, shelf, *name ? "/" : "", SF_NAME_BYTES, name);
+    return p;
+}
+
+static path entry_path(const sf_store *store, uint64_t hash) {
+    char name[SF_NAME_BYTES];
+    snprintf(name, sizeof name, "%016" PRIx64 "%s", hash, suffix);
+    return path_of(store, (int)(hash % SHELVES), name);
+}
+
+/* What is in the store gets run, so nobody else may be able to put it there. */
+static bool may_use(const sf_store *store, int shelf, bool create) {
+    return store->limit_bytes > 0 && sf_is_private_folder(store->folder, create) &&
+           sf_is_private_folder(path_of(store, shelf, "").text, create);
+}
+
+/* ---- Shelves ---- */
+
+typedef struct {
+    sf_store_usage usage;
+    sf_file oldest;
+} survey;
+
+/* The drafts of killed processes count too, and so age away. */
+static void add_to_survey(void *user, const sf_file *file) {
+    survey *s = user;
+    if (strspn(file->name, "0123456789abcdef") != HASH_DIGITS ||
+        strncmp(file->name + HASH_DIGITS, suffix, strlen(suffix)) != 0)
+        return;
+    if (s->usage.entries++ == 0 || file->used < s->oldest.used)
+        s->oldest = *file;
+    s->usage.bytes += file->bytes;
+}
+
+static survey survey_of(const sf_store *store, int shelf) {
+    survey s = {.usage = {0, 0}};
+    if (store->folder[0])
+        sf_list_files(path_of(store, shelf, "").text, add_to_survey, &s);
+    return s;
+}
+
+/* Removes the files that were used longest ago until the shelf has fewer bytes than `bound`. */
+static bool shrink(const sf_store *store, int shelf, uint64_t bound) {
+    for (;;) {
+        survey s = survey_of(store, shelf);
+        if (s.usage.entries == 0 || s.usage.bytes < bound)
+            return true;
+        if (!sf_remove_file(path_of(store, shelf, s.oldest.name).text))
+            return false;
+    }
+}
+
+sf_store_usage sf_store_measure(const sf_store *store) {
+    sf_store_usage total = {0, 0};
+    for (int shelf = 0; shelf < SHELVES; shelf++) {
+        sf_store_usage usage = survey_of(store, shelf).usage;
+        total.entries += usage.entries;
+        total.bytes += usage.bytes;
+    }
+    return total;
+}
+
+bool sf_store_clear(const sf_store *store) {
+    bool cleared = true;
+    for (int shelf = 0; shelf < SHELVES; shelf++)
+        cleared = shrink(store, shelf, 0) && cleared;
+    return cleared;
+}
+
+/* ---- Entries ---- */
+
+void *sf_store_get(const sf_store *store, const void *key, size_t key_bytes, size_t *value_bytes) {
+    uint64_t hash = sf_hash(key, key_bytes);
+    if (!may_use(store, (int)(hash % SHELVES), false))
+        return NULL;
+    size_t bytes = 0;
+    char *data = sf_read_file(entry_path(store, hash).text, store->limit_bytes / SHELVES, &bytes);
+    if (data && bytes >= key_bytes + sizeof(trailer)) {
+        *value_bytes = bytes - key_bytes - sizeof(trailer);
+        trailer expected = {*value_bytes, key_bytes, sf_hash(data, bytes - sizeof(trailer))};
+        if (memcmp(data + *value_bytes, key, key_bytes) == 0 &&
+            memcmp(data + bytes - sizeof expected, &expected, sizeof expected) == 0)
+            return data;
+    }
+    free(data);
+    return NULL;
+}
+
+void sf_store_put(const sf_store *store, const void *key, size_t key_bytes, const void *value,
+                  size_t value_bytes) {
+    uint64_t hash = sf_hash(key, key_bytes), share = store->limit_bytes / SHELVES;
+    size_t bytes = value_bytes + key_bytes + sizeof(trailer);
+    int shelf = (int)(hash % SHELVES);
+    char *data = bytes < share && may_use(store, shelf, true) ? malloc(bytes) : NULL;
+    if (!data)
+        return;
+    memcpy(data, value, value_bytes);
+    memcpy(data + value_bytes, key, key_bytes);
+    trailer end = {value_bytes, key_bytes, sf_hash(data, bytes - sizeof end)};
+    memcpy(data + bytes - sizeof end, &end, sizeof end);
+    /* Room is made afterwards, so that the last of several writers sees all their files. */
+    sf_replace_file(entry_path(store, hash).text, data, bytes);
+    shrink(store, shelf, share);
+    free(data);
+}
