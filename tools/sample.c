@@ -69,10 +69,6 @@ static int read_problems(const char *path) {
 
 /* ---- Planning ---- */
 
-#ifdef EXPERIMENT
-#include EXPERIMENT
-#endif
-
 static void plan_candidates(void *count, int thread) {
     (void)thread;
     for (int i = next_candidate++; i < *(int *)count; i = next_candidate++) {
@@ -81,12 +77,6 @@ static void plan_candidates(void *count, int thread) {
         sf_model model = {.coefficients = &coefficients,
                           .seed = sf_hash(c->problem->name, sizeof c->problem->name) +
                                   (uint64_t)c->variant};
-#ifdef EXPERIMENT
-        if (c->variant < 0) {
-            experiment(c);
-            continue;
-        }
-#endif
         if (c->variant > 0)
             sf_disturb_model(&model, &coefficients);
         if (sf_plan_create(&c->plan, &c->problem->desc, model) != SKIPFFT_OK) {

@@ -21,8 +21,7 @@ static void set_scales(skipfft_plan *plan, const skipfft_desc *desc) {
 }
 
 static void log_plan(const skipfft_plan *plan, const skipfft_desc *desc) {
-    static const char *const kinds[] = {"c2c", "r2c", "c2r"}, *const devices[] = {"", "cpu", "sim",
-                                                                                  "cuda"};
+    static const char *const kinds[] = {"c2c", "r2c", "c2r"};
     const sf_executable *e = &plan->executable;
     char shape[SKIPFFT_MAX_RANK * 24];
     for (int d = 0, at = 0; d < desc->rank; d++)
@@ -30,8 +29,8 @@ static void log_plan(const skipfft_plan *plan, const skipfft_desc *desc) {
                        desc->shape[d]);
     fprintf(stderr, "skipfft: plan %s %s %s%s on %s: %d pass%s, %" PRId64 " bytes of scratch\n",
             kinds[desc->kind], sf_format_name(e->problem.format), shape,
-            e->problem.in_place ? " in place" : "", devices[e->device.kind], e->route.pass_count,
-            e->route.pass_count == 1 ? "" : "es", e->route.scratch_bytes);
+            e->problem.in_place ? " in place" : "", sf_device_name(e->device.kind),
+            e->route.pass_count, e->route.pass_count == 1 ? "" : "es", e->route.scratch_bytes);
 }
 
 static skipfft_status build(skipfft_plan *plan, const skipfft_desc *desc, sf_model model) {

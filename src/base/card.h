@@ -4,6 +4,9 @@
 
 #include <stdint.h>
 
+/* The same on every card. */
+enum { SF_WARP = 32, SF_SECTOR_BYTES = 32, SF_LINE_BYTES = 128 };
+
 /* The driver keeps this much of a processor's shared memory for each block. */
 enum { SF_RESERVED_SHARED = 1024 };
 

@@ -5,7 +5,7 @@
 
 #include "base/number.h"
 
-enum { WARP = 32, SECTOR = 32, BANKS = 32, WORD = 4 };
+enum { BANKS = 32, WORD = 4 };
 
 /* Who last touched a word: a thread, or several of one block, or several blocks. */
 typedef struct {
@@ -133,8 +133,8 @@ static int distinct(uint64_t *found, const int32_t *active, const uint64_t *addr
 static void count_conflicts(sf_traffic *traffic, const int32_t *active, const uint64_t *addresses,
                             int bytes) {
     int group = BANKS * WORD / bytes;
-    for (int first = 0; first < WARP; first += group) {
-        uint64_t elements[WARP];
+    for (int first = 0; first < SF_WARP; first += group) {
+        uint64_t elements[SF_WARP];
         int count =
             distinct(elements, active + first, addresses + first, group, sf_ceil_log2(bytes));
         int hits[BANKS] = {0}, most = 0;
@@ -180,14 +180,14 @@ skipfft_status sf_check_access(sf_checker *checker, sf_ref at, const int32_t *ac
             return fault(store ? "a store out of bounds" : "a load out of bounds", at, t);
         checker->traffic->global_bytes += inst->space == SF_SPACE_GLOBAL ? bytes : 0;
     }
-    for (int first = 0; first + WARP <= threads; first += WARP) {
-        uint64_t sectors[WARP];
+    for (int first = 0; first + SF_WARP <= threads; first += SF_WARP) {
+        uint64_t sectors[SF_WARP];
         if (shared)
             count_conflicts(checker->traffic, active + first, addresses + first, bytes);
         else if (inst->space == SF_SPACE_GLOBAL)
             checker->traffic->sector_bytes +=
-                SECTOR *
-                distinct(sectors, active + first, addresses + first, WARP, sf_ceil_log2(SECTOR));
+                SF_SECTOR_BYTES * distinct(sectors, active + first, addresses + first, SF_WARP,
+                                           sf_ceil_log2(SF_SECTOR_BYTES));
     }
     return SKIPFFT_OK;
 }

@@ -13,16 +13,20 @@ static bool is_gpu(skipfft_device which) {
     return which == SKIPFFT_DEVICE_CUDA || which >= SKIPFFT_DEVICE_GPU(0);
 }
 
+const char *sf_device_name(skipfft_device kind) {
+    static const char *const names[] = {"auto", "cpu", "sim", "cuda"};
+    return names[kind];
+}
+
 /* Leaves SKIPFFT_DEVICE_AUTO only if the variable has no wish. */
 static skipfft_status apply_variable(skipfft_device *which) {
-    static const char *const names[] = {"auto", "cpu", "sim", "cuda"};
     if (!is_gpu(*which) && (*which < SKIPFFT_DEVICE_AUTO || *which > SKIPFFT_DEVICE_CUDA))
         return sf_fail(SKIPFFT_INVALID_ARGUMENT, "unknown device %d", *which);
     const char *name = *which == SKIPFFT_DEVICE_AUTO ? sf_environment("SKIPFFT_DEVICE") : NULL;
     if (!name)
         return SKIPFFT_OK;
     for (*which = SKIPFFT_DEVICE_AUTO; *which <= SKIPFFT_DEVICE_CUDA; ++*which)
-        if (strcmp(name, names[*which]) == 0)
+        if (strcmp(name, sf_device_name(*which)) == 0)
             return SKIPFFT_OK;
     return sf_fail(SKIPFFT_INVALID_ARGUMENT, "SKIPFFT_DEVICE is \"%s\", not cuda, cpu or sim",
                    name);

@@ -75,6 +75,9 @@ struct sf_device_ops {
     skipfft_status (*time)(void *stream, skipfft_work queue, void *user, int calls, double *us);
 };
 
+/* As SKIPFFT_DEVICE spells it. The kind is at most SKIPFFT_DEVICE_CUDA. */
+const char *sf_device_name(skipfft_device kind);
+
 /* Resolves a device constant. `arch` may name the card that the simulator stands for. */
 skipfft_status sf_device_open(sf_device *device, skipfft_device which, const char *arch);
 

@@ -4,7 +4,7 @@
 
 #include "kernel/arguments.h"
 
-static sf_ref argument(const sf_emitter *e, sf_type type, int slot) {
+sf_ref sf_argument(const sf_emitter *e, sf_type type, int slot) {
     return sf_ir_param(e->ir, type, e->first_slot + slot);
 }
 
@@ -14,11 +14,11 @@ static sf_ref tile_start(const sf_emitter *e, sf_ref tile, sf_channel channel, s
     sf_ref sum = sf_ir_int(ir, type, 0), quotient = tile;
     for (int i = 0; i < e->pass->loop_count; i++) {
         int loop = SF_SLOT_LOOPS + i * SF_LOOP_SLOTS;
-        sf_ref step = argument(e, type, loop + channel);
+        sf_ref step = sf_argument(e, type, loop + channel);
         sum = sf_ir_op(ir, SF_OP_MAD, sf_ir_convert(ir, type, quotient), step, sum);
-        sf_ref multiplier = argument(e, SF_I32, loop + SF_LOOP_MULTIPLIER);
+        sf_ref multiplier = sf_argument(e, SF_I32, loop + SF_LOOP_MULTIPLIER);
         quotient = sf_divide_by_reciprocal(ir, quotient, multiplier,
-                                           argument(e, SF_I32, loop + SF_LOOP_SHIFT));
+                                           sf_argument(e, SF_I32, loop + SF_LOOP_SHIFT));
     }
     return sum;
 }
@@ -26,7 +26,7 @@ static sf_ref tile_start(const sf_emitter *e, sf_ref tile, sf_channel channel, s
 sf_ref sf_tile_address(const sf_emitter *e, sf_ref tile, sf_channel channel) {
     const sf_side *sides = e->pass->sides;
     sf_format format = sides[channel == SF_SPILL ? sides[SF_SPECTRUM].spilled : channel].format;
-    sf_ref start = tile_start(e, tile, channel, SF_I64), array = argument(e, SF_I64, channel);
+    sf_ref start = tile_start(e, tile, channel, SF_I64), array = sf_argument(e, SF_I64, channel);
     return sf_ir_op(e->ir, SF_OP_MAD, start, sf_ir_int(e->ir, SF_I64, sf_format_bytes(format)),
                     array);
 }
@@ -41,7 +41,7 @@ void sf_locate_tile(sf_emitter *e, sf_ref tile) {
         e->start[channel] =
             sf_index_below(tile_start(e, tile, channel, SF_I32), counts[channel - SF_DONE]);
     sf_ref first_lane = tile_start(e, tile, SF_LANE, SF_I64);
-    sf_ref left = sf_ir_op2(ir, SF_OP_SUB, argument(e, SF_I64, SF_SLOT_LANES), first_lane);
+    sf_ref left = sf_ir_op2(ir, SF_OP_SUB, sf_argument(e, SF_I64, SF_SLOT_LANES), first_lane);
     e->live_lanes =
         sf_ir_convert(ir, SF_I32, sf_ir_op2(ir, SF_OP_MIN, left, sf_ir_int(ir, SF_I64, INT32_MAX)));
 }
@@ -127,7 +127,7 @@ void sf_load_table(const sf_emitter *e, const sf_item *item, int table, sf_index
     bool kept = early->rehearsing && early->count < SF_MAX_EARLY_LOADS &&
                 (early->registers_left -= bytes / 4) >= 0;
     place.reuse = kept ? SF_REUSE_SOON : SF_REUSE_LATER;
-    sf_ref tables = argument(e, SF_I64, SF_SLOT_TABLES + item->step->returning);
+    sf_ref tables = sf_argument(e, SF_I64, SF_SLOT_TABLES + item->step->returning);
     sf_index_locate(e->ir, &place, tables, index, bytes);
     place.offset += t->offset;
     sf_ir_load(e->ir, place, values);

@@ -39,6 +39,9 @@ typedef struct {
     sf_ref exists; /* false in the spare threads of the last round */
 } sf_item;
 
+/* One of the pass's own arguments. */
+sf_ref sf_argument(const sf_emitter *e, sf_type type, int slot);
+
 /* Finds the tile with this index in the grid. */
 void sf_locate_tile(sf_emitter *e, sf_ref tile);
 

@@ -141,7 +141,7 @@ static sf_ref held_step(const sf_emitter *e, const spot *at, sf_channel array) {
 /* A real array lends its room to complex values. It may be aligned for single reals only. */
 static void redirect_spilled(const sf_emitter *e, const spot *at, sf_place *place) {
     sf_ir *ir = e->ir;
-    sf_ref array = sf_ir_convert(ir, SF_I32, sf_ir_param(ir, SF_I64, e->first_slot + at->side));
+    sf_ref array = sf_ir_convert(ir, SF_I32, sf_argument(e, SF_I64, at->side));
     sf_ref odd = sf_ir_op2(ir, SF_OP_AND, array, sf_ir_i32(ir, sf_format_bytes(place->format)));
     place->aligned = sf_ir_op2(ir, SF_OP_EQUAL, odd, sf_ir_i32(ir, 0));
 
@@ -197,7 +197,7 @@ static sf_complex adjust(const sf_emitter *e, const spot *at, sf_complex x, bool
 static sf_term with_factor(const sf_emitter *e, const spot *at, sf_term x, int slot) {
     if (at->port->layout != SF_NONE || !e->pass->sides[at->side].signs)
         return x;
-    return sf_term_multiply(e->ir, x, sf_ir_param(e->ir, e->type, e->first_slot + slot));
+    return sf_term_multiply(e->ir, x, sf_argument(e, e->type, slot));
 }
 
 void sf_rehearse_port(const sf_emitter *e, const sf_item *item, int side) {

@@ -1,8 +1,9 @@
 #include "kernel/registers.h"
 
+#include "base/card.h"
 #include "base/number.h"
 
-enum { WARP = 32, REGISTERS_PER_QUARTER = 16384, MOST_REGISTERS = 255 };
+enum { REGISTERS_PER_QUARTER = 16384, MOST_REGISTERS = 255 };
 
 /* Loads from global memory are in flight together while they fit this many registers. */
 enum { REGISTERS_IN_FLIGHT = 64 };
@@ -13,6 +14,10 @@ enum { OVERHEAD = 18 };
 /* Left free by early loads. With less, the compiler starts to spill. */
 enum { SLACK = 8 };
 
+static int words_per_scalar(const sf_schedule *schedule) {
+    return sf_format_bytes(schedule->pass->working) / 4;
+}
+
 int sf_rounds_together(const sf_schedule *schedule, const sf_step *step) {
     int side = sf_read_side(schedule->pass), rounds = sf_step_rounds(schedule, step);
     if (sf_step_rearranges(schedule, step))
@@ -20,16 +25,11 @@ int sf_rounds_together(const sf_schedule *schedule, const sf_step *step) {
     bool copies = step->action_count == 0;
     if (step->ports[side].layout != SF_NONE && !copies)
         return 1;
-    int registers = sf_held_count(schedule, &step->ports[side]) *
-                    sf_format_bytes(schedule->pass->working) / 4 *
+    int registers = sf_held_count(schedule, &step->ports[side]) * words_per_scalar(schedule) *
                     (sf_port_is_real(schedule, step, side) ? 1 : 2);
     int room = step->ports[side].layout == SF_NONE ? REGISTERS_IN_FLIGHT : REGISTERS_IN_FLIGHT / 4;
     int groups = (int)sf_ceil_div(rounds, sf_max(1, room / sf_max(1, registers)));
     return (int)sf_ceil_div(rounds, sf_max(1, groups));
-}
-
-static int words_per_scalar(const sf_schedule *schedule) {
-    return sf_format_bytes(schedule->pass->working) / 4;
 }
 
 static int value_scalars(const sf_schedule *s, const sf_step *step) {
@@ -53,8 +53,8 @@ int sf_registers_needed(const sf_schedule *schedule) {
 }
 
 int sf_registers_allowed(int threads, int resident_blocks) {
-    int64_t warps = sf_ceil_div(resident_blocks * sf_ceil_div(threads, WARP), 4);
-    return (int)sf_min(MOST_REGISTERS, REGISTERS_PER_QUARTER / (WARP * warps) / 8 * 8);
+    int64_t warps = sf_ceil_div(resident_blocks * sf_ceil_div(threads, SF_WARP), 4);
+    return (int)sf_min(MOST_REGISTERS, REGISTERS_PER_QUARTER / (SF_WARP * warps) / 8 * 8);
 }
 
 int sf_registers_for_tables(const sf_schedule *schedule, const sf_step *step) {

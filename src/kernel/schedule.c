@@ -2,14 +2,13 @@
 
 #include <math.h>
 
+#include "base/card.h"
 #include "base/number.h"
 #include "kernel/form.h"
 #include "kernel/layout.h"
 
 /* Wider tables of roots between passes are split into a fine and a coarse one. */
 enum { MOST_COLUMNS = 4096 };
-
-enum { LINE_BYTES = 128 };
 
 typedef struct {
     sf_schedule *schedule;
@@ -138,7 +137,7 @@ static void end_step(builder *b, sf_step *step) {
 static void add_copy(builder *b, const sf_side *side) {
     sf_step *step = begin_step(b, SF_NONE, b->present);
     if (side->staged == SF_STAGED_BY_LINES)
-        step->head_start = LINE_BYTES / sf_element_bytes(side) - 1;
+        step->head_start = SF_LINE_BYTES / sf_element_bytes(side) - 1;
     end_step(b, step);
 }
 
@@ -423,10 +422,10 @@ static void end_in_global_memory(builder *b) {
 static void order_threads(sf_schedule *s) {
     for (int i = 0; i < s->step_count; i++) {
         sf_step *step = &s->steps[i];
-        bool by_spectrum = step->ports[SF_SPECTRUM].layout == SF_NONE &&
-                           (step->ports[SF_SIGNAL].layout != SF_NONE || !s->pass->reversed);
-        by_spectrum = by_spectrum || (step->ports[SF_SPECTRUM].folded != SF_NONE &&
-                                      step->ports[SF_SIGNAL].layout != SF_NONE);
+        const sf_port *spectrum = &step->ports[SF_SPECTRUM];
+        bool by_spectrum = step->ports[SF_SIGNAL].layout == SF_NONE
+                               ? spectrum->layout == SF_NONE && !s->pass->reversed
+                               : spectrum->layout == SF_NONE || spectrum->folded != SF_NONE;
         sf_sort_dims(s, step->order, step->order_count, by_spectrum ? SF_SPECTRUM : SF_SIGNAL);
         for (int side = SF_SIGNAL; side <= SF_SPECTRUM; side++) {
             step->fixed_order = step->fixed_order || step->ports[side].layout == SF_NONE;

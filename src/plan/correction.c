@@ -5,8 +5,6 @@
 
 #include "base/number.h"
 
-enum { WARP = 32, SECTOR = 32, LINE = 128 };
-
 /* Near enough to a logarithm, and the same on every host, as the choice of plans must be. */
 static float octaves(double x) {
     int exponent;
@@ -34,7 +32,7 @@ static float *list_limits(float *f, const sf_card *card, const sf_estimate *e) {
 static float *list_block(float *f, const sf_schedule *s, const sf_work *work,
                          const sf_estimate *e) {
     const sf_pass *pass = s->pass;
-    double warps = e->resident * pass->threads / WARP;
+    double warps = e->resident * pass->threads / SF_WARP;
     *f++ = octaves(pass->threads);
     *f++ = octaves(e->resident);
     *f++ = (float)(1 / e->resident);
@@ -92,11 +90,11 @@ static float *list_steps(float *f, const sf_schedule *s, const sf_work *work) {
 
 static float *list_side(float *f, const sf_schedule *s, const sf_side_work *work, int side) {
     const sf_side *own = &s->pass->sides[side];
-    double shortness = sf_lesser(4, LINE / work->run_bytes);
+    double shortness = sf_lesser(4, SF_LINE_BYTES / work->run_bytes);
     *f++ = (float)shortness;
-    *f++ = (float)(shortness * work->misalignment / SECTOR);
-    *f++ = (float)(shortness * work->line_misalignment / LINE);
-    *f++ = octaves(sf_lesser(4, work->sectors * SECTOR / work->bytes));
+    *f++ = (float)(shortness * work->misalignment / SF_SECTOR_BYTES);
+    *f++ = (float)(shortness * work->line_misalignment / SF_LINE_BYTES);
+    *f++ = octaves(sf_lesser(4, work->sectors * SF_SECTOR_BYTES / work->bytes));
     *f++ = octaves(sf_greater(1, work->span_bytes / (1 << 20)));
     *f++ = octaves(work->stride_alignment);
     *f++ = octaves(work->warp_run_bytes);

@@ -8,8 +8,6 @@
 #include "base/number.h"
 #include "kernel/registers.h"
 
-enum { WARP = 32, SECTOR = 32, LINE = 128 };
-
 /* The shared memory and the L1 of a processor are one store, which is this much the larger. */
 enum { LEAST_L1_BYTES = 28 * 1024, CARVING_STEP = 32 * 1024 };
 
@@ -42,17 +40,17 @@ typedef struct {
 static void add_steps(demand *d, const sf_model *model, const sf_schedule *s, const sf_work *work) {
     const sf_coefficients *c = model->coefficients;
     const sf_pass *pass = s->pass;
-    d->issue = c->thread_start * (1 + 0.3 * pass->loop_count) * pass->threads / WARP;
+    d->issue = c->thread_start * (1 + 0.3 * pass->loop_count) * pass->threads / SF_WARP;
     for (int i = 0; i < s->step_count; i++) {
         const sf_step *step = &s->steps[i];
         const sf_step_work *w = &work->steps[i];
-        double warps = (double)sf_ceil_div(step->items, WARP);
+        double warps = (double)sf_ceil_div(step->items, SF_WARP);
         int rounds = sf_step_rounds(s, step), together = sf_rounds_together(s, step);
         d->issue +=
             warps * (c->arithmetic * w->arithmetic + c->other_instruction * w->other_instructions);
         if (pass->working == SF_FORMAT_F64)
             d->doubles += warps * c->double_arithmetic * model->card->fp64_ratio * w->arithmetic;
-        d->l1 += (double)step->items / WARP *
+        d->l1 += (double)step->items / SF_WARP *
                  (c->shared_wavefront * w->shared_wavefronts + c->line * w->lines +
                   c->table_wavefront * w->table_wavefronts +
                   c->conflict_wavefront * w->conflict_wavefronts +
@@ -72,10 +70,10 @@ static void add_steps(demand *d, const sf_model *model, const sf_schedule *s, co
 /* Short runs waste the memory's bursts, and runs that start within a sector waste more. */
 static double inflation(const sf_side_work *side, double run, double run_squared, double misaligned,
                         double off_line) {
-    double shortness = sf_lesser(4, LINE / side->run_bytes);
-    return 1 + shortness *
-                   (run + run_squared * shortness +
-                    (misaligned * side->misalignment + off_line * side->line_misalignment) / LINE);
+    double shortness = sf_lesser(4, SF_LINE_BYTES / side->run_bytes);
+    return 1 + shortness * (run + run_squared * shortness +
+                            (misaligned * side->misalignment + off_line * side->line_misalignment) /
+                                SF_LINE_BYTES);
 }
 
 /* The share of an array of this size that does not stay in the L2 from pass to pass. */
@@ -127,13 +125,13 @@ static void add_memory(demand *d, const sf_model *model, const sf_work *work, do
         cycles_per_byte(model->card) *
         (misses * c->dram * inflated + (1 - misses) * c->cached * (read->bytes + written->bytes));
 
-    double needed = sf_lesser(read->sectors,
-                              read->bytes / sf_lesser(SECTOR, read->run_bytes) *
-                                  (1 + read->misalignment / sf_greater(SECTOR, read->run_bytes)));
+    double needed = sf_lesser(
+        read->sectors, read->bytes / sf_lesser(SF_SECTOR_BYTES, read->run_bytes) *
+                           (1 + read->misalignment / sf_greater(SF_SECTOR_BYTES, read->run_bytes)));
     double crowding = c->table_room * work->table_bytes / l1_bytes;
     d->l2 = c->read_sector * needed + c->reread_sector * (read->sectors - needed) +
-            c->write_sector * written->bytes / SECTOR +
-            c->rewrite_sector * sf_greater(0, written->sectors - written->bytes / SECTOR) +
+            c->write_sector * written->bytes / SF_SECTOR_BYTES +
+            c->rewrite_sector * sf_greater(0, written->sectors - written->bytes / SF_SECTOR_BYTES) +
             c->table_miss * work->table_bytes * crowding / (1 + crowding);
 }
 
@@ -181,7 +179,8 @@ static demand demand_of(const sf_model *model, const sf_schedule *s, const sf_wo
     if (pass->prefetch_distance) {
         double waiting = (double)pass->prefetch_distance * pass->cluster * work->sides[0].bytes;
         d.memory *= 1 + c->prefetch_crowding * waiting / model->card->l2_bytes;
-        d.l2 += c->prefetch_line * work->sides[0].bytes / sf_lesser(LINE, work->sides[0].run_bytes);
+        d.l2 += c->prefetch_line * work->sides[0].bytes /
+                sf_lesser(SF_LINE_BYTES, work->sides[0].run_bytes);
     }
     if (pass->fused)
         d.memory *= 1 + c->fused_byte;
@@ -206,7 +205,7 @@ sf_estimate sf_estimate_pass(const sf_model *model, const sf_schedule *schedule,
     e.load_groups = d.load_groups;
     e.late_loads = d.late_loads;
     /* A processor has four schedulers, and the one with the most warps sets the pace. */
-    double warps = e.resident * pass->threads / WARP;
+    double warps = e.resident * pass->threads / SF_WARP;
     d.issue *= 1 + c->warp_imbalance * (4 * ceil(warps / 4) / warps - 1);
 
     double slowdown =

@@ -204,7 +204,7 @@ static void set_side(sf_side *side, sf_pointer *pointer, const view *v, int whic
                       .real = own && array->real,
                       .spilled = !own && v->spills,
                       .signs = (own && job->signs[index]) || sf_format_bytes(array->format) == 2};
-    *pointer = (sf_pointer){array->buffer, array->offset, 0};
+    *pointer = (sf_pointer){array->buffer, 0, 0};
     if (all->outer != SF_NONE)
         pointer->chunk_step = all->chunk * array->stride[all->digits[all->outer].dim] *
                               sf_format_bytes(array->format);
@@ -278,10 +278,11 @@ static void add_axes(sf_draft *draft, sf_planned_pass *planned, const view *v) {
             pass->sides[SF_SPECTRUM].edges =
                 v->ends_real || (pass->halved && digit->weight[SF_SIGNAL] == 1);
         }
-        int others = twiddles_early(all->job, digit->dim) ? SF_SIGNAL : SF_SPECTRUM;
-        if (digit->weight[others] > 1)
-            *(others == SF_SIGNAL ? &pass->ahead_length : &pass->done_length) =
-                digit->weight[others];
+        bool early = twiddles_early(all->job, digit->dim);
+        if (early && digit->weight[SF_SIGNAL] > 1)
+            pass->ahead_length = digit->weight[SF_SIGNAL];
+        if (!early && digit->weight[SF_SPECTRUM] > 1)
+            pass->done_length = digit->weight[SF_SPECTRUM];
         sf_axis *axis = &pass->axes[pass->axis_count++];
         axis->length = (int32_t)digit->length;
         set_steps(axis->step, v, digit);

@@ -5,7 +5,7 @@
 #include "plan/sketch.h"
 
 typedef struct {
-    int dim, pass;
+    int dim, pass;          /* the pass is SF_NONE in a batch */
     int64_t length, kept;   /* before and after its pass */
     int64_t weight[2];      /* along its axis, in the signal and in the spectrum */
     int64_t between, spill; /* its strides between the passes */

@@ -16,7 +16,7 @@ static double size_penalty(const sf_card *card, int64_t bytes) {
 }
 
 static double run_penalty(int64_t bytes) {
-    double shortness = 128 / (double)bytes;
+    double shortness = SF_LINE_BYTES / (double)bytes;
     return 1 + 0.06 * shortness * sf_lesser(shortness, 6);
 }
 

@@ -13,7 +13,6 @@ typedef enum { SF_BUFFER_SIGNAL, SF_BUFFER_SPECTRUM, SF_BUFFER_SCRATCH } sf_buff
 
 typedef struct {
     sf_buffer buffer;
-    int64_t offset; /* bytes */
     sf_format format;
     bool real;
     int64_t stride[SKIPFFT_MAX_RANK];

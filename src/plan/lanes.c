@@ -5,8 +5,6 @@
 #include "base/number.h"
 #include "kernel/form.h"
 
-enum { SECTOR = 32 };
-
 static bool is_outer(const sf_draft *draft, int axis) {
     return draft->outer_loop && axis == draft->free_count - 1;
 }
@@ -15,7 +13,7 @@ static bool is_outer(const sf_draft *draft, int axis) {
 static bool splits_sectors(const sf_draft *draft, sf_lanes lanes) {
     const sf_pass *pass = &draft->pass;
     for (int side = SF_SIGNAL; side <= SF_SPECTRUM && pass->axis_count > 0; side++) {
-        int64_t sector = SECTOR / sf_format_bytes(pass->sides[side].format);
+        int64_t sector = SF_SECTOR_BYTES / sf_format_bytes(pass->sides[side].format);
         int64_t step = sf_memory_step(pass, draft->free[lanes.cut].step, side);
         int64_t row_step = sf_memory_step(pass, pass->axes[0].step, side);
         if (step < row_step && row_step % sector == 0 && step * lanes.width % sector != 0)

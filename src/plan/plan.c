@@ -61,13 +61,9 @@ static int group_axes(const request *r, uint32_t *groups) {
 }
 
 static sf_array own_array(const sf_problem *p, int side) {
-    sf_array array = {side, 0, p->format, side == SF_SIGNAL && p->real, {0}};
+    sf_array array = {side, p->format, side == SF_SIGNAL && p->real, {0}};
     memcpy(array.stride, p->stride[side], sizeof array.stride);
     return array;
-}
-
-static int64_t spectrum_length(const sf_problem *p, int d) {
-    return d == p->halved ? p->length[d] / 2 + 1 : p->length[d];
 }
 
 /* Between jobs the data lies in the spectrum, unless that is an input to be kept. */
@@ -79,7 +75,7 @@ static sf_array array_between(const request *r, int64_t *scratch_bytes) {
     int64_t scalars = 2;
     for (int d = p->rank - 1; d >= 0; d--) {
         array.stride[d] = scalars;
-        scalars *= spectrum_length(p, d);
+        scalars *= sf_side_length(p, SF_SPECTRUM, d);
     }
     *scratch_bytes = scalars * sf_format_bytes(r->working);
     return array;
@@ -89,7 +85,7 @@ static void order_axes(sf_job *job, const sf_problem *p, uint32_t axes) {
     const int64_t *stride = job->arrays[SF_SPECTRUM].stride;
     for (int d = 0; d < p->rank; d++) {
         bool included = axes >> d & 1;
-        job->length[d] = included ? p->length[d] : spectrum_length(p, d);
+        job->length[d] = included ? p->length[d] : sf_side_length(p, SF_SPECTRUM, d);
         if (!included)
             continue;
         job->halved = job->halved || d == p->halved;

@@ -60,7 +60,7 @@ static skipfft_status read_shape(sf_problem *p, const skipfft_desc *desc) {
     return SKIPFFT_OK;
 }
 
-static int64_t side_length(const sf_problem *p, int side, int d) {
+int64_t sf_side_length(const sf_problem *p, int side, int d) {
     return side == SF_SPECTRUM && d == p->halved ? p->length[d] / 2 + 1 : p->length[d];
 }
 
@@ -72,7 +72,7 @@ static skipfft_status read_strides(sf_problem *p, int side, const int64_t *given
     int64_t packed = 1, below = 0, reach = 0;
     int scalars = element_scalars(p, side);
     for (int d = p->rank - 1; d >= 0; d--) {
-        int64_t length = side_length(p, side, d), stride = given ? given[d] : packed;
+        int64_t length = sf_side_length(p, side, d), stride = given ? given[d] : packed;
         bool padded = p->in_place && side == SF_SIGNAL && d == p->halved;
         packed *= padded ? 2 * (length / 2 + 1) : length;
         if (length == 1)
@@ -95,7 +95,7 @@ static skipfft_status check_output(const sf_problem *p) {
     int side = p->reversed ? SF_SIGNAL : SF_SPECTRUM;
     int64_t length[SKIPFFT_MAX_RANK];
     for (int d = 0; d < p->rank; d++)
-        length[d] = side_length(p, side, d);
+        length[d] = sf_side_length(p, side, d);
     sf_overlap overlap = sf_find_overlap(p->rank, length, p->stride[side]);
     if (overlap == SF_UNDECIDED)
         return sf_fail(SKIPFFT_UNSUPPORTED,

@@ -8,7 +8,7 @@ enum { SF_MAX_DIGITS = SF_MAX_LOOPS };
 
 typedef struct {
     int dim;
-    int pass; /* SF_NONE in a batch */
+    int pass;
     int64_t length;
 } sf_part;
 

@@ -4,7 +4,7 @@
 #include "kernel/kernel.h"
 #include "kernel/registers.h"
 
-enum { MOST_THREADS = 1024, WARP = 32 };
+enum { MOST_THREADS = 1024 };
 
 /* Up to so many resident blocks a prefetch usually pays, and may pay. More hide each other's loads.
  */
@@ -90,8 +90,8 @@ void sf_choose_threads(const sf_thread_search *search, sf_pass *trial, sf_tiling
         for (int64_t rounds = least;
              rounds == least || rounds * sf_step_radix(s, step) <= most_values;
              rounds += search->careful ? 1 + rounds / 4 : rounds) {
-            int64_t warps = sf_ceil_div(sf_ceil_div(step->items, rounds), WARP);
-            trial->threads = (int32_t)warps * WARP;
+            int64_t warps = sf_ceil_div(sf_ceil_div(step->items, rounds), SF_WARP);
+            trial->threads = (int32_t)warps * SF_WARP;
             if (!(tried >> warps & 1))
                 try_resident_blocks(search, trial, best);
             tried |= (uint64_t)1 << warps;

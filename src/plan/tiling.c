@@ -75,7 +75,7 @@ static sf_staging staging_for(const sf_pass *pass, const sf_grid *grid, int side
     for (int i = 0; i < pass->loop_count; i++)
         starts |= grid->loops[i].step[side] * sf_format_bytes(pass->sides[side].format);
     bool plain = pass->cluster == 1 && !pass->sides[side].spilled && !pass->fold_radix;
-    return plain && side == sf_written_side(pass) && starts % 128 != 0 && bytes >= KB &&
+    return plain && side == sf_written_side(pass) && starts % SF_LINE_BYTES != 0 && bytes >= KB &&
                    sf_tile_run(pass, side) == bytes
                ? SF_STAGED_BY_LINES
                : SF_STAGED;

@@ -2,11 +2,10 @@
 
 #include <math.h>
 
+#include "base/card.h"
 #include "base/number.h"
 #include "kernel/butterfly.h"
 #include "kernel/form.h"
-
-enum { WARP = 32, SECTOR = 32, LINE = 128 };
 
 static int64_t step_bytes(const sf_pass *pass, const int64_t *step, int side) {
     return sf_memory_step(pass, step, side) * sf_format_bytes(pass->sides[side].format);
@@ -26,7 +25,7 @@ int64_t sf_tile_run(const sf_pass *pass, int side) {
 
 /* The power of two that divides the start of every run of `run` bytes. */
 static int64_t run_alignment(const sf_pass *pass, const sf_grid *grid, int side, int64_t run) {
-    int64_t bits = LINE;
+    int64_t bits = SF_LINE_BYTES;
     for (int a = 0; a < pass->axis_count; a++)
         if (step_bytes(pass, pass->axes[a].step, side) >= run)
             bits |= step_bytes(pass, pass->axes[a].step, side);
@@ -46,10 +45,11 @@ static sf_side_work shape_of_tile(const sf_pass *pass, const sf_grid *grid, int 
         bits |= step >= run ? step : 0;
     }
     return (sf_side_work){.run_bytes = (float)run,
-                          .misalignment = (float)(SECTOR - sf_min(alignment, SECTOR)),
-                          .line_misalignment = (float)(LINE - alignment),
+                          .misalignment =
+                              (float)(SF_SECTOR_BYTES - sf_min(alignment, SF_SECTOR_BYTES)),
+                          .line_misalignment = (float)(SF_LINE_BYTES - alignment),
                           .span_bytes = (float)span,
-                          .stride_alignment = (float)sf_max(bits & -bits, LINE)};
+                          .stride_alignment = (float)sf_max(bits & -bits, SF_LINE_BYTES)};
 }
 
 /* ---- Global memory ---- */
@@ -63,14 +63,14 @@ static warp_pattern pattern_of(const sf_schedule *s, const sf_step *step, int si
     int scalar = sf_format_bytes(s->pass->sides[side].format),
         element = sf_element_bytes(&s->pass->sides[side]);
     warp_pattern pattern = {element, 1e9};
-    for (int i = 0; i < step->order_count && pattern.run < WARP * element; i++) {
+    for (int i = 0; i < step->order_count && pattern.run < SF_WARP * element; i++) {
         const sf_dim *dim = &s->dims[step->order[i]];
         bool convolved = dim->stands_for != SF_NONE;
         int outer = convolved ? dim->stands_for : step->order[i];
         double distance = (double)(scalar * sf_dim_step(s, outer, side));
         if (convolved && port->map == SF_MAP_PERMUTED) {
             double on_line =
-                sf_lesser(WARP * element / pattern.run, s->dims[port->held].weight[SF_SIGNAL]);
+                sf_lesser(SF_WARP * element / pattern.run, s->dims[port->held].weight[SF_SIGNAL]);
             pattern.gap = distance * s->dims[dim->stands_for].size / on_line;
             break;
         }
@@ -86,7 +86,7 @@ static warp_pattern pattern_of(const sf_schedule *s, const sf_step *step, int si
 
 /* How many blocks of `size` bytes a warp touches. */
 static double touched(warp_pattern pattern, int element, int64_t alignment, int size) {
-    double runs = sf_greater(1, WARP * element / pattern.run), run = WARP * element / runs;
+    double runs = sf_greater(1, SF_WARP * element / pattern.run), run = SF_WARP * element / runs;
     int64_t bits = alignment | size | (int64_t)pattern.run | (int64_t)pattern.gap;
     double each = (run + size - (double)(bits & -bits)) / size;
     return runs * sf_lesser(each, sf_greater(run, pattern.gap) / size);
@@ -104,8 +104,8 @@ static void count_global(sf_work *work, const sf_schedule *s, const sf_grid *gri
     if (port->folded != SF_NONE)
         alignment = element;
     if (step->head_start) {
-        alignment = LINE;
-        pattern.run = 2 * LINE;
+        alignment = SF_LINE_BYTES;
+        pattern.run = 2 * SF_LINE_BYTES;
     }
 
     double values = sf_held_count(s, port);
@@ -113,11 +113,12 @@ static void count_global(sf_work *work, const sf_schedule *s, const sf_grid *gri
         values *= (double)port->bound / (values * s->dims[port->held].weight[SF_SIGNAL]);
     if (pass->chirp_bound && side == SF_SIGNAL)
         values /= 2;
-    work->steps[index].lines += (float)(values * touched(pattern, element, alignment, LINE));
-    total->sectors +=
-        (float)(values * touched(pattern, element, alignment, SECTOR) * step->items / WARP);
+    work->steps[index].lines +=
+        (float)(values * touched(pattern, element, alignment, SF_LINE_BYTES));
+    total->sectors += (float)(values * touched(pattern, element, alignment, SF_SECTOR_BYTES) *
+                              step->items / SF_WARP);
     if (!step->beside)
-        total->warp_run_bytes = (float)sf_lesser(pattern.run, 2 * LINE);
+        total->warp_run_bytes = (float)sf_lesser(pattern.run, 2 * SF_LINE_BYTES);
     total->bytes += (float)(values * element * step->items);
 
     double extra =
@@ -154,9 +155,9 @@ static double remote_sectors(const sf_schedule *s, const sf_step *step, const sf
         else
             bits |= form->of[step->order[i]];
     }
-    bits |= form->of[step->ports[SF_SPECTRUM].held] | SECTOR;
+    bits |= form->of[step->ports[SF_SPECTRUM].held] | SF_SECTOR_BYTES;
     return touched((warp_pattern){(double)(run * element), 1e9}, element, (bits & -bits) * element,
-                   SECTOR);
+                   SF_SECTOR_BYTES);
 }
 
 static void count_port(sf_work *work, const sf_schedule *s, const sf_grid *grid, int index,
@@ -181,7 +182,7 @@ static void count_port(sf_work *work, const sf_schedule *s, const sf_grid *grid,
     }
     w->other_instructions += values;
     int element = sf_layout_element_bytes(s, &s->layouts[port->layout]);
-    float wavefronts = values * WARP * (float)element / LINE;
+    float wavefronts = values * SF_WARP * (float)element / SF_LINE_BYTES;
     w->shared_wavefronts += wavefronts;
     w->conflict_wavefronts += wavefronts * (step->conflicts[side] - 1);
     if (sf_port_is_remote(s, step, side))
