@@ -158,6 +158,15 @@ enum {
     SKIPFFT_DESCRIBE_ONLY = 1 << 2
 };
 
+/* What planning may spend. A plan's kernels never depend on what is cached, and never change. */
+typedef enum skipfft_effort {
+    /* What SKIPFFT_EFFORT (instant or tuned) names; else tuned where that pays, and else instant.
+     */
+    SKIPFFT_EFFORT_DEFAULT = 0,
+    SKIPFFT_EFFORT_INSTANT = 1, /* only the kernels that come with the library */
+    SKIPFFT_EFFORT_TUNED = 2    /* kernels made for the problem, which takes tenths of a second */
+} skipfft_effort;
+
 /* A problem. Planning copies what the pointers point to. */
 typedef struct skipfft_desc {
     skipfft_kind kind;
@@ -193,6 +202,9 @@ typedef struct skipfft_desc {
      * "sm_100" or "sm_120"). It goes with SKIPFFT_DEVICE_SIM, or with SKIPFFT_DESCRIBE_ONLY, which
      * then needs no device. */
     const char *arch;
+
+    skipfft_effort effort;
+    int32_t reserved; /* zero */
 } skipfft_desc;
 
 /* A plan is immutable: any number of threads and streams may use it at once. */
@@ -216,8 +228,9 @@ typedef struct skipfft_plan_info {
     uint64_t input_bytes;  /* from the lowest element to the end of the highest */
     uint64_t output_bytes;
     uint64_t scratch_bytes;
-    uint64_t table_bytes; /* all the device memory that the plan holds; plans share tables */
-    double predicted_us;  /* the cost model's estimate for a GPU; no measurement */
+    uint64_t table_bytes;  /* all the device memory that the plan holds; plans share tables */
+    double predicted_us;   /* the cost model's estimate for a GPU; no measurement */
+    skipfft_effort effort; /* _INSTANT or _TUNED */
 } skipfft_plan_info;
 
 #define skipfft_plan_query(plan, info)                                                             \
