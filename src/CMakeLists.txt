@@ -1,12 +1,24 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+file(GLOB_RECURSE headers CONFIGURE_DEPENDS *.h)
 
-add_library(skipfft_objects OBJECT ${sources})
+add_custom_command(OUTPUT build_id.c
+  COMMAND ${CMAKE_COMMAND} -DFOLDER=${CMAKE_CURRENT_SOURCE_DIR} -DOUTPUT=build_id.c
+    "-DCOMPILER=${CMAKE_SYSTEM_PROCESSOR} ${CMAKE_C_COMPILER_ID} ${CMAKE_C_COMPILER_VERSION} ${CMAKE_C_FLAGS}"
+    -P ${PROJECT_SOURCE_DIR}/cmake/build_id.cmake
+  DEPENDS ${sources} ${headers} VERBATIM)
+
+add_library(skipfft_objects OBJECT ${sources} build_id.c)
 target_include_directories(skipfft_objects PRIVATE . ../include)
 # Results must not depend on whether the compiler fuses a product with a sum.
 target_compile_options(skipfft_objects PRIVATE -ffp-contract=off -fno-math-errno)
 
-add_library(skipfft SHARED $<TARGET_OBJECTS:skipfft_objects>)
-add_library(skipfft_static STATIC $<TARGET_OBJECTS:skipfft_objects>)
+include(../cmake/prebuilt.cmake)
+add_library(skipfft_kernels OBJECT ${prebuilt_sources})
+target_include_directories(skipfft_kernels PRIVATE .)
+
+set(objects $<TARGET_OBJECTS:skipfft_objects> $<TARGET_OBJECTS:skipfft_kernels>)
+add_library(skipfft SHARED ${objects})
+add_library(skipfft_static STATIC ${objects})
 set_target_properties(skipfft PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 set_target_properties(skipfft_static PROPERTIES OUTPUT_NAME skipfft)
 # A captured graph may call back into the library after its last user has closed it.

@@ -112,7 +112,7 @@ static double time_of(work w) {
 }
 
 static void measure(const candidate *c, FILE *file) {
-    const sf_executable *e = &c->plan->executable;
+    const sf_executable *e = c->plan->executable;
     const sf_route *route = &e->route;
     if (e->problem.extent[SF_SPECTRUM].bytes > (int64_t)array_bytes ||
         route->scratch_bytes > (int64_t)array_bytes)
@@ -124,7 +124,7 @@ static void measure(const candidate *c, FILE *file) {
          series++) {
         for (s.first_pass = series->first; s.first_pass < series->first + series->count;
              s.first_pass += s.pass_count) {
-            s.pass_count = sf_kernel_passes(&e->stages[s.first_pass].loaded->kernel);
+            s.pass_count = (int)sf_max(1, route->passes[s.first_pass].tiling.pass.fused);
             s.launches = (double)series->batch / (double)series->chunk;
             s.us = s.pass_count == route->pass_count && s.launches == 1
                        ? s.plan_us

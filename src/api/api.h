@@ -2,23 +2,17 @@
 #ifndef SF_API_API_H
 #define SF_API_API_H
 
-#include <stdatomic.h>
-
 #include "run/executable.h"
 
 struct skipfft_plan {
-    sf_executable executable; /* without stages if the plan only describes */
+    sf_executable *executable; /* which captured calls hold too */
     double scale[2];          /* forward and inverse */
-    bool real_spectrum;
-    atomic_int references; /* the caller's, and one for each captured call */
+    bool real_spectrum, describes;
 };
 
 /* skipfft_plan_create with a cost model, whose card and coefficients may be left to their defaults.
  */
 skipfft_status sf_plan_create(skipfft_plan **plan, const skipfft_desc *desc, sf_model model);
-
-/* Drops a reference. It calls no device. */
-void sf_plan_release(void *plan);
 
 bool sf_is_logging(void);
 

@@ -14,7 +14,7 @@ typedef struct {
 } request;
 
 static skipfft_status check_direction(const request *r) {
-    const sf_problem *p = &r->plan->executable.problem;
+    const sf_problem *p = &r->plan->executable->problem;
     if (r->direction != SKIPFFT_FORWARD && r->direction != SKIPFFT_INVERSE)
         return sf_fail(SKIPFFT_INVALID_ARGUMENT, "unknown direction %d", (int)r->direction);
     bool inverse = p->reversed != r->plan->real_spectrum;
@@ -39,7 +39,7 @@ static skipfft_status check_pointer(const sf_device *device, const void *pointer
 }
 
 static skipfft_status check_memory(const request *r) {
-    const sf_executable *e = &r->plan->executable;
+    const sf_executable *e = r->plan->executable;
     const sf_problem *p = &e->problem;
     int complex_bytes = 2 * sf_format_bytes(p->format), signal_bytes = complex_bytes >> p->real;
     SF_TRY(check_pointer(&e->device, r->in, p->reversed ? complex_bytes : signal_bytes, "input"));
@@ -58,25 +58,25 @@ static skipfft_status check_memory(const request *r) {
 }
 
 static skipfft_status queue_entered(const request *r) {
-    skipfft_plan *plan = (skipfft_plan *)r->plan;
-    const sf_executable *e = &plan->executable;
+    const skipfft_plan *plan = r->plan;
+    sf_executable *e = plan->executable;
     SF_TRY(check_memory(r));
     bool inverse = r->direction == SKIPFFT_INVERSE;
     sf_call call = {.stream = r->call.stream, .conjugates = inverse, .scale = plan->scale[inverse]};
     call.buffers[e->problem.reversed] = (char *)r->in;
     call.buffers[!e->problem.reversed] = r->out;
     call.buffers[SF_BUFFER_SCRATCH] = r->call.scratch;
-    plan->references++;
+    e->references++;
     skipfft_status status =
-        e->device.ops->attach_to_capture(call.stream, sf_plan_release, plan, &call.capturing);
+        e->device.ops->attach_to_capture(call.stream, sf_executable_release, e, &call.capturing);
     if (!call.capturing)
-        plan->references--;
+        e->references--;
     return status == SKIPFFT_OK ? sf_executable_run(e, call) : status;
 }
 
 static skipfft_status queue_request(void *user) {
     const request *r = user;
-    const sf_device *device = &r->plan->executable.device;
+    const sf_device *device = &r->plan->executable->device;
     sf_visit visit;
     SF_TRY(device->ops->enter(device, false, &visit));
     skipfft_status status = queue_entered(r);
@@ -86,7 +86,7 @@ static skipfft_status queue_request(void *user) {
 
 static skipfft_status complete(request *r, const skipfft_call *call, size_t call_size) {
     SF_REQUIRE(r->plan, "the plan");
-    if (!r->plan->executable.stages)
+    if (r->plan->describes)
         return sf_fail(SKIPFFT_INVALID_ARGUMENT, "a plan with SKIPFFT_DESCRIBE_ONLY cannot run");
     if (call)
         SF_TRY(sf_read_struct(&r->call, sizeof r->call, call, call_size, "the call"));
@@ -168,7 +168,7 @@ skipfft_status skipfft_time_sized(const skipfft_plan *plan, skipfft_direction di
     request r = {plan, direction, in, out, {0}};
     skipfft_status status = complete(&r, call, call_size);
     if (status == SKIPFFT_OK)
-        status = time_work(&(work){&plan->executable.device, r.call.stream, queue_request, &r},
+        status = time_work(&(work){&plan->executable->device, r.call.stream, queue_request, &r},
                            timing, timing_size);
     return sf_report(status);
 }

@@ -5,6 +5,7 @@
 #include "api/api.h"
 #include "base/number.h"
 #include "base/os.h"
+#include "run/recent.h"
 #include "run/routes.h"
 
 #define TEXT(x) #x
@@ -39,6 +40,7 @@ int64_t skipfft_next_fast_length(int64_t length) {
 }
 
 void skipfft_release_caches(void) {
+    sf_recent_forget();
     sf_routes_forget();
     sf_cache_trim(true);
     sf_devices_trim();

@@ -3,13 +3,17 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "api/api.h"
+#include "run/recent.h"
 #include "run/routes.h"
 #include "target/ptx.h"
 
+static const char *const effort_names[] = {"default", "instant", "tuned"};
+
 static void set_scales(skipfft_plan *plan, const skipfft_desc *desc) {
-    const sf_problem *problem = &plan->executable.problem;
+    const sf_problem *problem = &plan->executable->problem;
     double points = sf_problem_points(problem), scale = desc->scale == 0 ? 1 : desc->scale;
     /* Each bin of a half spectrum stands for two. */
     if (problem->reversed && problem->halved != SF_NONE)
@@ -22,34 +26,63 @@ static void set_scales(skipfft_plan *plan, const skipfft_desc *desc) {
 
 static void log_plan(const skipfft_plan *plan, const skipfft_desc *desc) {
     static const char *const kinds[] = {"c2c", "r2c", "c2r"};
-    const sf_executable *e = &plan->executable;
+    const sf_executable *e = plan->executable;
     char shape[SKIPFFT_MAX_RANK * 24];
     for (int d = 0, at = 0; d < desc->rank; d++)
         at += snprintf(shape + at, sizeof shape - (size_t)at, "%s%" PRId64, d ? "x" : "",
                        desc->shape[d]);
-    fprintf(stderr, "skipfft: plan %s %s %s%s on %s: %d pass%s, %" PRId64 " bytes of scratch\n",
+    fprintf(stderr, "skipfft: plan %s %s %s%s on %s: %d pass%s, %" PRId64 " bytes of scratch, %s\n",
             kinds[desc->kind], sf_format_name(e->problem.format), shape,
             e->problem.in_place ? " in place" : "", sf_device_name(e->device.kind),
-            e->route.pass_count, e->route.pass_count == 1 ? "" : "es", e->route.scratch_bytes);
+            e->route.pass_count, e->route.pass_count == 1 ? "" : "es", e->route.scratch_bytes, effort_names[e->effort]);
+}
+
+static skipfft_status apply_effort_variable(skipfft_effort *effort) {
+    const char *name = *effort == SKIPFFT_EFFORT_DEFAULT ? sf_environment("SKIPFFT_EFFORT") : NULL;
+    if (!name)
+        return SKIPFFT_OK;
+    for (; *effort <= SKIPFFT_EFFORT_TUNED; ++*effort)
+        if (strcmp(name, effort_names[*effort]) == 0)
+            return SKIPFFT_OK;
+    return sf_fail(SKIPFFT_INVALID_ARGUMENT, "SKIPFFT_EFFORT is \"%s\", not default, instant or tuned", name);
+}
+
+/* `wanted` has the device, the problem and the effort. */
+static skipfft_status make_executable(skipfft_plan *plan, const sf_executable *wanted, sf_model model) {
+    sf_executable *e = plan->executable = malloc(sizeof *e);
+    if (!e)
+        return sf_out_of_memory("a plan");
+    *e = (sf_executable){wanted->device, wanted->problem, .effort = wanted->effort, .references = 1};
+    if (model.coefficients) {
+        sf_card exact = sf_exact_card(&e->device);
+        model.card = model.card ? model.card : &exact;
+        e->effort = model.generic ? SKIPFFT_EFFORT_INSTANT : SKIPFFT_EFFORT_TUNED;
+        SF_TRY(sf_route_create(&e->route, &e->problem, &model));
+    } else {
+        SF_TRY(sf_route_for(&e->route, &e->problem, &e->device, &e->effort));
+    }
+    return sf_executable_prepare(e, !plan->describes);
 }
 
 static skipfft_status build(skipfft_plan *plan, const skipfft_desc *desc, sf_model model) {
-    sf_executable *e = &plan->executable;
-    bool describes = desc->flags & SKIPFFT_DESCRIBE_ONLY;
-    SF_TRY(sf_problem_from(&e->problem, desc));
+    sf_executable wanted = {.effort = desc->effort};
+    plan->describes = desc->flags & SKIPFFT_DESCRIBE_ONLY;
+    plan->real_spectrum = desc->flags & SKIPFFT_REAL_SPECTRUM;
+    SF_TRY(sf_problem_from(&wanted.problem, desc));
     if (!isfinite(desc->scale))
         return sf_fail(SKIPFFT_INVALID_ARGUMENT, "the scale is %g", desc->scale);
-    SF_TRY((describes && desc->arch ? sf_device_imagine : sf_device_open)(&e->device, desc->device,
-                                                                          desc->arch));
-    model.card = model.card ? model.card : &e->device.card;
-    SF_TRY(model.coefficients ? sf_route_create(&e->route, &e->problem, &model)
-                              : sf_route_for(&e->route, &e->problem, model.card));
+    SF_TRY(apply_effort_variable(&wanted.effort));
+    SF_TRY((plan->describes && desc->arch ? sf_device_imagine : sf_device_open)(
+        &wanted.device, desc->device, desc->arch));
+    bool shares = !plan->describes && !model.coefficients;
+    plan->executable = shares ? sf_recent_find(&wanted.device, &wanted.problem, wanted.effort) : NULL;
+    if (!plan->executable) {
+        SF_TRY(make_executable(plan, &wanted, model));
+        if (shares)
+            sf_recent_add(plan->executable, wanted.effort);
+    }
     set_scales(plan, desc);
-    plan->real_spectrum = desc->flags & SKIPFFT_REAL_SPECTRUM;
-    if (describes)
-        return SKIPFFT_OK;
-    SF_TRY(sf_executable_load(e));
-    if (sf_is_logging())
+    if (!plan->describes && sf_is_logging())
         log_plan(plan, desc);
     return SKIPFFT_OK;
 }
@@ -58,10 +91,9 @@ skipfft_status sf_plan_create(skipfft_plan **plan, const skipfft_desc *desc, sf_
     skipfft_plan *made = calloc(1, sizeof *made);
     if (!made)
         return sf_out_of_memory("a plan");
-    made->references = 1;
     skipfft_status status = build(made, desc, model);
     if (status != SKIPFFT_OK)
-        sf_plan_release(made);
+        skipfft_plan_destroy(made);
     *plan = status == SKIPFFT_OK ? made : NULL;
     return status;
 }
@@ -79,39 +111,27 @@ skipfft_status skipfft_plan_create_sized(skipfft_plan **plan, const skipfft_desc
     return sf_report(create(plan, desc, desc_size));
 }
 
-void sf_plan_release(void *plan) {
-    skipfft_plan *p = plan;
-    if (--p->references > 0)
-        return;
-    sf_executable_free(&p->executable);
-    free(p);
-}
-
 void skipfft_plan_destroy(skipfft_plan *plan) {
     if (plan)
-        sf_plan_release(plan);
+        sf_executable_release(plan->executable);
+    free(plan);
 }
 
 size_t skipfft_plan_scratch_size(const skipfft_plan *plan) {
-    return plan ? (size_t)plan->executable.route.scratch_bytes : 0;
+    return plan ? (size_t)plan->executable->route.scratch_bytes : 0;
 }
 
 static skipfft_status query(const skipfft_plan *plan, skipfft_plan_info *given, size_t size) {
     SF_REQUIRE(plan, "the plan");
     SF_REQUIRE(given, "the plan's info");
-    const sf_executable *e = &plan->executable;
+    const sf_executable *e = plan->executable;
     skipfft_plan_info info = {.device = e->device.kind,
                               .passes = e->route.pass_count,
                               .input_bytes = (uint64_t)e->problem.extent[e->problem.reversed].bytes,
                               .output_bytes =
                                   (uint64_t)e->problem.extent[!e->problem.reversed].bytes,
                               .scratch_bytes = (uint64_t)e->route.scratch_bytes,
-                              .predicted_us = e->route.us};
-    sf_kernel kernel;
-    for (int pass = 0; pass < e->route.pass_count; pass += sf_kernel_passes(&kernel)) {
-        sf_route_kernel(&e->route, pass, &kernel);
-        info.table_bytes += (uint64_t)sf_table_offset(&kernel, sf_kernel_passes(&kernel));
-    }
+.table_bytes = (uint64_t)e->table_bytes, .predicted_us = e->route.us, .effort = e->effort};
     sf_write_struct(given, size, &info, sizeof info);
     return SKIPFFT_OK;
 }
@@ -149,9 +169,9 @@ static skipfft_status describe(const skipfft_plan *plan, skipfft_text what, char
     sf_text text = {0};
     skipfft_status status = SKIPFFT_OK;
     if (what == SKIPFFT_TEXT_SUMMARY)
-        sf_describe_route(&plan->executable.route, &text);
+        sf_describe_route(&plan->executable->route, &text);
     else
-        status = print_kernels(&plan->executable, what, &text);
+        status = print_kernels(plan->executable, what, &text);
     if (status == SKIPFFT_OK)
         return sf_text_finish(&text, chars);
     free(text.chars);

@@ -26,3 +26,10 @@ const sf_card *sf_typical_card(const char *arch) {
     }
     return NULL;
 }
+
+const sf_card *sf_nearest_card(int arch) {
+    int i = SF_COUNT(cards) - 1;
+    while (i > 0 && cards[i].arch > arch)
+        i--;
+    return &cards[i];
+}

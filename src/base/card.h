@@ -25,4 +25,7 @@ typedef struct {
 /* A typical card of an architecture named as "sm_90", or NULL. */
 const sf_card *sf_typical_card(const char *arch);
 
+/* That of this architecture, or else of the latest one before it, or else the oldest. */
+const sf_card *sf_nearest_card(int arch);
+
 #endif

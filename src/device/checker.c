@@ -9,7 +9,7 @@ enum { BANKS = 32, WORD = 4 };
 
 /* Who last touched a word: a thread, or several of one block, or several blocks. */
 typedef struct {
-    sf_ref at;
+    int32_t time;
     int16_t thread, block;
 } touch;
 
@@ -47,7 +47,7 @@ void sf_check_start(sf_checker *checker) {
 
 skipfft_status sf_check_finish(const sf_checker *checker) {
     if (checker->arrived || checker->last_remote > checker->cluster_barrier)
-        return fault("a block that may end while another needs it", checker->last_remote, 0);
+        return fault("a block that may end while another needs it", checker->last_remote_at, 0);
     return SKIPFFT_OK;
 }
 
@@ -57,14 +57,14 @@ skipfft_status sf_check_barrier(sf_checker *checker, sf_ref at, const int32_t *a
         if (!active[t])
             return fault("a barrier that not all threads reach", at, t);
     if (inst->op == SF_OP_BARRIER) {
-        checker->block_barrier = at;
+        checker->block_barrier = ++checker->clock;
         return SKIPFFT_OK;
     }
     if (checker->arrived != (inst->op == SF_OP_WAIT))
         return fault("cluster barriers out of turn", at, 0);
     checker->arrived = inst->op == SF_OP_ARRIVE;
     if (checker->arrived && !inst->imm)
-        checker->arrival = at;
+        checker->arrival = ++checker->clock;
     if (!checker->arrived) {
         checker->cluster_barrier = checker->arrival;
         checker->peers_exist = true;
@@ -75,20 +75,20 @@ skipfft_status sf_check_barrier(sf_checker *checker, sf_ref at, const int32_t *a
 /* ---- Shared memory ---- */
 
 static bool is_ordered(const sf_checker *c, touch before, touch now) {
-    return before.at <= c->cluster_barrier ||
+    return before.time <= c->cluster_barrier ||
            (before.block == now.block &&
-            (before.thread == now.thread || before.at < c->block_barrier));
+            (before.thread == now.thread || before.time < c->block_barrier));
 }
 
-static skipfft_status touch_word(sf_checker *c, struct sf_history *word, touch now, bool store) {
+static skipfft_status touch_word(sf_checker *c, sf_ref at, struct sf_history *word, touch now, bool store) {
     if (!is_ordered(c, word->written, now) || (store && !is_ordered(c, word->read, now)))
-        return fault("a race in shared memory", now.at, now.thread);
+        return fault("a race in shared memory", at, now.thread);
     if (store) {
         word->written = now;
         return SKIPFFT_OK;
     }
-    if (!word->written.at)
-        return fault("a read of unwritten shared memory", now.at, now.thread);
+    if (!word->written.time)
+        return fault("a read of unwritten shared memory", at, now.thread);
     if (!is_ordered(c, word->read, now)) {
         now.thread = SEVERAL;
         now.block = word->read.block == now.block ? now.block : SEVERAL;
@@ -102,17 +102,19 @@ static skipfft_status check_shared(sf_checker *c, sf_ref at, int thread, uint64_
     const sf_ir *ir = c->ir;
     const sf_inst *inst = &ir->insts[at];
     uint64_t owner = address >> SF_SHARED_BITS, offset = address - (owner << SF_SHARED_BITS);
-    touch now = {at, (int16_t)thread, (int16_t)(thread / ir->threads)};
+    touch now = {c->clock, (int16_t)thread, (int16_t)(thread / ir->threads)};
     if (owner >= (uint64_t)ir->cluster || offset + (uint64_t)bytes > (uint64_t)ir->shared_bytes ||
         (inst->space == SF_SPACE_SHARED && owner != (uint64_t)now.block))
         return fault("an access beyond shared memory", at, thread);
     if (inst->space == SF_SPACE_PEER && !c->peers_exist)
         return fault("an access to a block that may not have started", at, thread);
-    if (inst->space == SF_SPACE_PEER)
-        c->last_remote = at;
+    if (inst->space == SF_SPACE_PEER) {
+        c->last_remote = c->clock;
+        c->last_remote_at = at;
+    }
     struct sf_history *words = &c->words[(owner * (uint64_t)ir->shared_bytes + offset) / WORD];
     for (int i = 0; i < bytes / WORD; i++)
-        SF_TRY(touch_word(c, &words[i], now, inst->op == SF_OP_STORE));
+        SF_TRY(touch_word(c, at, &words[i], now, inst->op == SF_OP_STORE));
     return SKIPFFT_OK;
 }
 
@@ -169,6 +171,7 @@ skipfft_status sf_check_access(sf_checker *checker, sf_ref at, const int32_t *ac
     int scalar = sf_format_bytes(inst->format), bytes = scalar * inst->count;
     int threads = checker->ir->threads * checker->ir->cluster;
     bool shared = inst->space >= SF_SPACE_SHARED, store = inst->op == SF_OP_STORE;
+    checker->clock++;
     for (int t = 0; t < threads; t++) {
         if (!active[t])
             continue;

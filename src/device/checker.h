@@ -19,10 +19,10 @@ typedef struct {
     sf_traffic *traffic;
     struct sf_history *words; /* of shared memory */
 
-    /* Positions in the kernel. What came before one is ordered with what comes after. */
-    sf_ref block_barrier, cluster_barrier, arrival;
+    /* The clock counts accesses and barriers. What came before one is ordered with what follows. */
+    int32_t clock, block_barrier, cluster_barrier, arrival, last_remote;
     bool arrived, peers_exist;
-    sf_ref last_remote;
+    sf_ref last_remote_at;
 } sf_checker;
 
 skipfft_status sf_checker_create(sf_checker *checker, const sf_ir *ir, const sf_range *ranges,

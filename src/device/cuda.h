@@ -10,10 +10,11 @@ skipfft_status sf_cuda_open(sf_device *device, skipfft_device which);
 skipfft_status sf_cuda_enter(const sf_device *device, bool relaxed, sf_visit *visit);
 void sf_cuda_leave(const sf_visit *visit);
 void sf_cuda_describe(const sf_device *device, skipfft_device_info *info);
+sf_card sf_cuda_exact_card(const sf_device *device);
 int sf_cuda_attribute(int ordinal, int attribute);
 
 /* cuda_program.c */
-skipfft_status sf_cuda_load(const sf_device *device, sf_ir *ir, void **loaded);
+skipfft_status sf_cuda_load(const sf_device *device, const sf_source *source, void **loaded, size_t *bytes);
 void sf_cuda_unload(void *loaded, bool alive);
 skipfft_status sf_cuda_launch(const sf_device *device, const sf_launch *launch);
 

@@ -7,8 +7,8 @@
 
 enum { OLDEST_ARCH = 75 };
 
-/* What does not change about each GPU. Some attributes take a millisecond to read. */
-static sf_card cards[SF_MAX_GPUS];
+/* What does not change about each GPU. */
+static sf_card cards[SF_MAX_GPUS], exact_cards[SF_MAX_GPUS];
 static void *primary_contexts[SF_MAX_GPUS];
 static sf_mutex mutex = SF_MUTEX_INIT;
 
@@ -25,8 +25,7 @@ static int arch_of(int ordinal) {
 }
 
 static sf_card read_card(int ordinal) {
-    int64_t kilobits =
-        2 * (int64_t)ATTRIBUTE(MEMORY_CLOCK_RATE) * ATTRIBUTE(GLOBAL_MEMORY_BUS_WIDTH);
+    const sf_card *typical = sf_nearest_card(arch_of(ordinal));
     sf_card card = {
         .arch = arch_of(ordinal),
         .processors = ATTRIBUTE(MULTIPROCESSOR_COUNT),
@@ -37,15 +36,31 @@ static sf_card read_card(int ordinal) {
         .max_cluster = ATTRIBUTE(CLUSTER_LAUNCH) ? 8 : 1,
         .fp64_ratio = ATTRIBUTE(SINGLE_TO_DOUBLE_PRECISION_PERF_RATIO),
         .l2_bytes = ATTRIBUTE(L2_CACHE_SIZE),
-        .megahertz = ATTRIBUTE(CLOCK_RATE) / 1000,
-        .gigabytes_per_second = (int32_t)(kilobits / 8000000),
+        .megahertz = typical->megahertz,
     };
+    card.gigabytes_per_second = typical->gigabytes_per_second * card.processors / typical->processors;
     /* Clusters of 16 need whole groups of processors, as the undivided data-centre cards have. */
     if (card.max_cluster > 1 && card.arch < 120 && card.processors >= 114)
         card.max_cluster = 16;
+    return card;
+}
+
+static sf_card read_clocks(sf_card card, int ordinal) {
+    int64_t kilobits =
+        2 * (int64_t)ATTRIBUTE(MEMORY_CLOCK_RATE) * ATTRIBUTE(GLOBAL_MEMORY_BUS_WIDTH);
+    int megahertz = ATTRIBUTE(CLOCK_RATE) / 1000, gigabytes = (int)(kilobits / 8000000);
     /* Cards that share the host's memory report no clocks. */
-    card.megahertz = card.megahertz > 0 ? card.megahertz : 1500;
-    card.gigabytes_per_second = card.gigabytes_per_second > 0 ? card.gigabytes_per_second : 200;
+    card.megahertz = megahertz > 0 ? megahertz : 1500;
+    card.gigabytes_per_second = gigabytes > 0 ? gigabytes : 200;
+    return card;
+}
+
+sf_card sf_cuda_exact_card(const sf_device *device) {
+    sf_lock(&mutex);
+    if (!exact_cards[device->ordinal].arch)
+        exact_cards[device->ordinal] = read_clocks(device->card, device->ordinal);
+    sf_card card = exact_cards[device->ordinal];
+    sf_unlock(&mutex);
     return card;
 }
 

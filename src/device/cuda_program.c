@@ -2,45 +2,62 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/number.h"
-#include "base/store.h"
+#include "base/memo.h"
 #include "device/cuda.h"
 #include "device/cuda_driver.h"
 #include "target/ptx.h"
 
 enum { PORTABLE_CLUSTER = 8, EARLY_LAUNCH_ARCH = 90, EARLY_LAUNCH_IN_GRAPHS_VERSION = 12030 };
 
-static const char kernel_name[] = "skipfft";
-
 typedef struct {
     void *module, *function;
     unsigned threads, cluster, shared_bytes;
+    size_t code_bytes;
 } program;
 
-/* All that decides a kernel's machine code. Two hashes, of words cut differently, stand for the
- * text. */
+/* With the kernel's key and the library's build, all that decides its machine code. */
 typedef struct {
-    uint64_t hashes[2], length;
     int32_t arch, driver_version;
-} image_key;
+} compiler;
+
+/* On disk, the code is followed by the bytes of shared memory. */
+static bool recall(program *p, const sf_memo *memo) {
+    size_t bytes = 0;
+    char *value = sf_memo_get(memo, &bytes);
+    bool recalled = value && bytes > sizeof p->shared_bytes && sf_cu.cuModuleLoadData(&p->module, value) == 0;
+    if (recalled) {
+        p->code_bytes = bytes - sizeof p->shared_bytes;
+        memcpy(&p->shared_bytes, value + p->code_bytes, sizeof p->shared_bytes);
+    }
+    free(value);
+    return recalled;
+}
+
+static void remember(const program *p, const sf_memo *memo, const void *code) {
+    char *value = malloc(p->code_bytes + sizeof p->shared_bytes);
+    if (!value)
+        return;
+    memcpy(value, code, p->code_bytes);
+    memcpy(value + p->code_bytes, &p->shared_bytes, sizeof p->shared_bytes);
+    sf_memo_put(memo, value, p->code_bytes + sizeof p->shared_bytes);
+    free(value);
+}
 
 /* The linker compiles on any number of threads at once, and holds up no launches meanwhile;
  * loading the text as a module would do both. */
-static skipfft_status compile(char *ptx, const sf_store *store, const image_key *key,
-                              void **module) {
+static skipfft_status compile(program *p, char *ptx, const sf_memo *memo) {
     char log[SF_MESSAGE_BYTES / 2] = "";
     int options[] = {SF_CU_JIT_ERROR_LOG_BUFFER, SF_CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES};
-    void *values[] = {log, (void *)sizeof log}, *linker, *image;
+    void *values[] = {log, (void *)sizeof log}, *linker, *code;
     SF_CUDA_TRY(cuLinkCreate_v2(2, options, values, &linker), "starting its compiler");
-    size_t bytes = 0;
     int result = sf_cu.cuLinkAddData_v2(linker, SF_CU_JIT_INPUT_PTX, ptx, strlen(ptx) + 1,
-                                        kernel_name, 0, NULL, NULL);
+                                        SF_KERNEL_NAME, 0, NULL, NULL);
     if (result == 0)
-        result = sf_cu.cuLinkComplete(linker, &image, &bytes);
+        result = sf_cu.cuLinkComplete(linker, &code, &p->code_bytes);
     if (result == 0)
-        result = sf_cu.cuModuleLoadData(module, image);
+        result = sf_cu.cuModuleLoadData(&p->module, code);
     if (result == 0)
-        sf_store_put(store, key, sizeof *key, image, bytes);
+        remember(p, memo, code);
     skipfft_status status = sf_cuda_status(result, "compiling a kernel");
     if (status != SKIPFFT_OK && log[0])
         sf_set_message("%s: %s", sf_message(), log);
@@ -48,25 +65,29 @@ static skipfft_status compile(char *ptx, const sf_store *store, const image_key 
     return status;
 }
 
-static skipfft_status recall_or_compile(char *ptx, int arch, void **module) {
-    size_t length = strlen(ptx), bytes;
-    image_key key = {
-        {sf_hash(ptx, length), sf_hash(ptx + 3, length - 3)}, length, arch, sf_cu.version};
-    sf_store store = sf_user_store();
-    void *image = sf_store_get(&store, &key, sizeof key, &bytes);
-    bool recalled = image && sf_cu.cuModuleLoadData(module, image) == 0;
-    free(image);
-    if (recalled)
+/* A driver older than the toolkit that built the library refuses its code, and so compiles. */
+static skipfft_status find_module(program *p, const sf_source *source, int arch) {
+    sf_memo memo = {"kernel", {{source->key, source->key_bytes}, {&(compiler){arch, sf_cu.version}, sizeof(compiler)}}};
+    if ((source->code && sf_cu.cuModuleLoadData(&p->module, source->code) == 0) || recall(p, &memo))
         return SKIPFFT_OK;
-    *module = NULL;
-    return compile(ptx, &store, &key, module);
+    p->module = NULL;
+    sf_ir ir;
+    char *ptx;
+    SF_TRY(source->generate(source->key, &ir));
+    p->shared_bytes = (unsigned)ir.shared_bytes;
+    skipfft_status status = sf_ptx_module(&ir, arch, &ptx);
+    sf_ir_free(&ir);
+    SF_TRY(status);
+    status = compile(p, ptx, &memo);
+    free(ptx);
+    return status;
 }
 
-static skipfft_status prepare(program *p) {
+static skipfft_status prepare(program *p, const sf_card *card) {
     const char *doing = "loading a kernel";
-    SF_CUDA_TRY(cuModuleGetFunction(&p->function, p->module, kernel_name), doing);
+    SF_CUDA_TRY(cuModuleGetFunction(&p->function, p->module, SF_KERNEL_NAME), doing);
     SF_CUDA_TRY(cuFuncSetAttribute(p->function, SF_CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
-                                   (int)p->shared_bytes),
+                                   p->threads ? (int)p->shared_bytes : card->shared_per_block),
                 doing);
     if (p->cluster > PORTABLE_CLUSTER)
         SF_CUDA_TRY(cuFuncSetAttribute(p->function,
@@ -75,34 +96,32 @@ static skipfft_status prepare(program *p) {
     return SKIPFFT_OK;
 }
 
-skipfft_status sf_cuda_load(const sf_device *device, sf_ir *ir, void **loaded) {
-    sf_text text = {0};
-    sf_ptx_header(device->card.arch, &text);
-    sf_ptx_kernel(ir, kernel_name, device->card.arch, &text);
-    program made = {NULL, NULL, (unsigned)ir->threads, (unsigned)ir->cluster,
-                    (unsigned)ir->shared_bytes};
-    sf_ir_free(ir);
-    char *ptx;
-    SF_TRY(sf_text_finish(&text, &ptx));
+skipfft_status sf_cuda_load(const sf_device *device, const sf_source *source, void **loaded, size_t *bytes) {
     program *p = malloc(sizeof *p);
-    skipfft_status status =
-        p ? recall_or_compile(ptx, device->card.arch, &made.module) : sf_out_of_memory("a kernel");
-    free(ptx);
+    if (!p)
+        return sf_out_of_memory("a kernel");
+    *p = (program){.threads = (unsigned)source->threads, .cluster = (unsigned)source->cluster,
+                   .shared_bytes = (unsigned)source->shared_bytes};
+    skipfft_status status = find_module(p, source, device->card.arch);
     if (status == SKIPFFT_OK)
-        status = prepare(&made);
-    if (status != SKIPFFT_OK || !p) {
-        if (made.module)
-            sf_cu.cuModuleUnload(made.module);
+        status = prepare(p, &device->card);
+    if (status != SKIPFFT_OK) {
+        if (p->module)
+            sf_cu.cuModuleUnload(p->module);
         free(p);
         return status;
     }
-    *p = made;
     *loaded = p;
+    *bytes = p->code_bytes;
     return SKIPFFT_OK;
 }
 
+/* Freeing memory waits for the queued work, and unlike a synchronisation it spoils no capture. */
 void sf_cuda_unload(void *loaded, bool alive) {
     program *p = loaded;
+    void *memory;
+    if (alive && sf_cu.cuMemAlloc_v2(&memory, 1) == 0)
+        sf_cu.cuMemFree_v2(memory);
     if (alive)
         sf_cu.cuModuleUnload(p->module);
     free(p);
@@ -116,8 +135,8 @@ skipfft_status sf_cuda_launch(const sf_device *device, const sf_launch *launch) 
     bool starts_early = device->card.arch >= EARLY_LAUNCH_ARCH &&
                         (!launch->capturing || sf_cu.version >= EARLY_LAUNCH_IN_GRAPHS_VERSION);
     sf_cuda_launch_config config = {{(unsigned)launch->clusters * p->cluster, 1, 1},
-                                    {p->threads, 1, 1},
-                                    p->shared_bytes,
+                                    {p->threads ? p->threads : (unsigned)launch->threads, 1, 1},
+ p->threads ? p->shared_bytes : (unsigned)launch->shared_bytes,
                                     launch->stream,
                                     &early,
                                     starts_early};

@@ -59,6 +59,10 @@ skipfft_status sf_device_imagine(sf_device *device, skipfft_device which, const 
     return open_host(device, which == SKIPFFT_DEVICE_SIM ? which : SKIPFFT_DEVICE_CUDA, arch);
 }
 
+sf_card sf_exact_card(const sf_device *device) {
+    return device->ops == &sf_cuda_ops ? sf_cuda_exact_card(device) : device->card;
+}
+
 void sf_devices_trim(void) {
     sf_cuda_trim_pools();
 }

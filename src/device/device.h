@@ -24,7 +24,17 @@ typedef struct {
     bool writable;
 } sf_range;
 
-enum { SF_RANGES = 4 };
+enum { SF_RANGES = 6 };
+
+/* A kernel to be loaded. The bytes of the key decide it. */
+typedef struct {
+    const void *key;
+    size_t key_bytes;
+    skipfft_status (*generate)(const void *key, sf_ir *ir);
+    int threads, cluster; /* no threads: each launch gives them, and the shared memory */
+    const void *code;     /* a GPU's machine code, if the library has it */
+    int shared_bytes;     /* of that code */
+} sf_source;
 
 typedef struct {
     void *program;
@@ -32,6 +42,7 @@ typedef struct {
     const void *slots;
     void *stream;
     bool capturing;
+    int threads, shared_bytes; /* if the kernel leaves them to its launches */
     sf_range ranges[SF_RANGES];
 } sf_launch;
 
@@ -62,9 +73,8 @@ struct sf_device_ops {
                                    void **memory);
     void (*give_scratch)(void *memory, void *stream);
 
-    /* Takes over the IR, whatever the outcome. */
-    skipfft_status (*load)(const sf_device *device, sf_ir *ir, void **program);
-    /* With `alive` false, the device is gone and was not entered. */
+    skipfft_status (*load)(const sf_device *device, const sf_source *source, void **program, size_t *bytes);
+    /* With `alive` false, the device is gone and was not entered. Else it waits for queued work. */
     void (*unload)(void *program, bool alive);
     skipfft_status (*launch)(const sf_device *device, const sf_launch *launch);
 
@@ -80,6 +90,13 @@ const char *sf_device_name(skipfft_device kind);
 
 /* Resolves a device constant. `arch` may name the card that the simulator stands for. */
 skipfft_status sf_device_open(sf_device *device, skipfft_device which, const char *arch);
+
+static inline bool sf_is_same_device(const sf_device *a, const sf_device *b) {
+    return a->ops == b->ops && a->context_id == b->context_id;
+}
+
+/* An opened GPU has its architecture's typical clocks, as its own take a millisecond to read. */
+sf_card sf_exact_card(const sf_device *device);
 
 /* A card to plan for, which cannot run anything. */
 skipfft_status sf_device_imagine(sf_device *device, skipfft_device which, const char *arch);

@@ -70,9 +70,12 @@ static void give_scratch(void *memory, void *stream) {
     sf_aligned_free(memory);
 }
 
-static skipfft_status load(const sf_device *device, sf_ir *ir, void **program) {
+static skipfft_status load(const sf_device *device, const sf_source *source, void **program, size_t *bytes) {
     (void)device;
-    return sf_program_create((sf_program **)program, ir);
+    sf_ir ir;
+    SF_TRY(source->generate(source->key, &ir));
+    *bytes = (size_t)ir.capacity * sizeof *ir.insts;
+    return sf_program_create((sf_program **)program, &ir);
 }
 
 static void unload(void *program, bool alive) {

@@ -8,7 +8,7 @@
 typedef struct {
     const sf_program *program;
     const sf_ir *ir;
-    const uint64_t *slots;
+    const char *slots;
     sf_checker *checker;
     int threads; /* of the whole cluster */
     int64_t cluster;
@@ -52,12 +52,39 @@ static void identify(const machine *m, sf_ref ref) {
                             : address[t] + ((rank[t] - block) << SF_SHARED_BITS);
 }
 
-/* Narrows the open region's threads to those where `condition` holds. Says whether any are left. */
-static bool narrow_mask(const machine *m, sf_ref condition) {
+static void read_argument(const machine *m, sf_ref ref) {
+    const sf_inst *inst = &m->ir->insts[ref];
+    const int32_t *further = values(m, inst->arg[0]), *active = mask_at(m, m->depth);
+    size_t bytes = inst->type == SF_I64 || inst->type == SF_F64 ? 8 : 4;
+    /* All the threads that take part read the same one. */
+    int t = 0;
+    while (!active[t])
+        t++;
+    uint64_t bits = 0;
+    memcpy(&bits, m->slots + inst->imm + (inst->arg[0] ? further[t] : 0), bytes);
+    fill(m, ref, bits);
+}
+
+static void assign(const machine *m, sf_ref to, sf_ref from) {
+    const int32_t *active = mask_at(m, m->depth);
+    sf_type type = m->ir->insts[to].type;
+    uint64_t *wide = values(m, to), *wide_from = values(m, from);
+    uint32_t *narrow = values(m, to), *narrow_from = values(m, from);
+    if (type == SF_I64 || type == SF_F64)
+        for (int t = 0; t < m->threads; t++)
+            wide[t] = active[t] ? wide_from[t] : wide[t];
+    else
+        for (int t = 0; t < m->threads; t++)
+            narrow[t] = active[t] ? narrow_from[t] : narrow[t];
+}
+
+/* Narrows the open region's threads to those where `condition` is as wanted. Says whether any are
+ * left. */
+static bool narrow_mask(const machine *m, sf_ref condition, bool wanted) {
     const int32_t *outer = mask_at(m, m->depth), *holds = values(m, condition);
     int32_t *inner = mask_at(m, m->depth + 1), any = 0;
     for (int t = 0; t < m->threads; t++)
-        any |= inner[t] = outer[t] & holds[t];
+        any |= inner[t] = outer[t] & (holds[t] ^ !wanted);
     return any;
 }
 
@@ -110,7 +137,7 @@ static skipfft_status access_memory(const machine *m, sf_ref ref) {
     sf_ref guard = inst->arg[SF_ARG_GUARD], aligned = inst->arg[SF_ARG_ALIGNED];
     const int32_t *active = mask_at(m, m->depth + (guard != 0));
     if (guard)
-        narrow_mask(m, guard);
+        narrow_mask(m, guard, true);
     find_addresses(m, inst);
     if (m->checker)
         SF_TRY(sf_check_access(m->checker, ref, active, m->addresses,
@@ -157,10 +184,14 @@ static skipfft_status step(machine *m, sf_ref ref) {
     switch ((sf_op)inst->op) {
     case SF_OP_CONST:
     case SF_OP_PART:
+    case SF_OP_VARIABLE:
+    case SF_OP_LOOP:
     case SF_OP_PREFETCH:
     case SF_OP_GRID_RELEASE:
     case SF_OP_GRID_WAIT: break;
-    case SF_OP_PARAM: fill(m, ref, m->slots[inst->imm]); break;
+    case SF_OP_PARAM: read_argument(m, ref); break;
+    case SF_OP_GET: assign(m, ref, inst->arg[0]); break;
+    case SF_OP_SET: assign(m, inst->arg[0], inst->arg[1]); break;
     case SF_OP_CLUSTER: fill(m, ref, (uint64_t)m->cluster); break;
     case SF_OP_THREAD:
     case SF_OP_RANK:
@@ -188,12 +219,15 @@ static skipfft_status run_cluster(machine *m) {
     if (m->checker)
         sf_check_start(m->checker);
     for (sf_ref ref = 1; ref < m->ir->count; ref++) {
-        if (m->ir->insts[ref].op != SF_OP_IF)
+        const sf_inst *inst = &m->ir->insts[ref];
+        if (inst->op != SF_OP_IF && inst->op != SF_OP_ELSE)
             SF_TRY(step(m, ref));
-        else if (narrow_mask(m, m->ir->insts[ref].arg[0]))
+        else if (narrow_mask(m, inst->arg[0], inst->op == SF_OP_IF))
             m->depth++;
         else
             ref = m->program->register_of[ref];
+        if (inst->op == SF_OP_END && inst->arg[1])
+            ref = inst->arg[1];
     }
     return m->checker ? sf_check_finish(m->checker) : SKIPFFT_OK;
 }
@@ -215,7 +249,11 @@ static skipfft_status run_grid(machine *m, int64_t clusters) {
 
 skipfft_status sf_interpret(const sf_launch *launch, sf_traffic *traffic) {
     const sf_program *program = launch->program;
-    const sf_ir *ir = &program->ir;
+    sf_ir sized = program->ir, *ir = &sized;
+    if (ir->sized_at_launch) {
+        ir->threads = launch->threads;
+        ir->shared_bytes = launch->shared_bytes;
+    }
     sf_checker checker = {0};
     if (traffic)
         SF_TRY(sf_checker_create(&checker, ir, launch->ranges, traffic));

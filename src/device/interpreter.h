@@ -7,7 +7,7 @@
 /* The IR, and a register for each of its values. A register has a value for every thread. */
 typedef struct {
     sf_ir ir;
-    int32_t *register_of; /* for an IF, the position of its END */
+    int32_t *register_of; /* for an IF or an ELSE, the position of its END */
     int32_t register_count;
 } sf_program;
 

@@ -3,11 +3,20 @@
 
 #include "device/interpreter.h"
 
+/* A value that a loop takes from outside has no last use, as the next turn wants it again. */
+static void find_last_uses(const sf_ir *ir, int32_t *last_use) {
+    for (sf_ref ref = 1; ref < ir->count; ref++) {
+        const sf_inst *inst = &ir->insts[ref];
+        for (int i = 0; i < SF_MAX_ARGS; i++)
+            last_use[inst->arg[i]] = ref;
+        for (sf_ref outer = 1; inst->op == SF_OP_END && outer < inst->arg[1]; outer++)
+            last_use[outer] = last_use[outer] > inst->arg[1] ? ref : last_use[outer];
+    }
+}
+
 static void assign_registers(sf_program *p, int32_t *last_use, int32_t *unused) {
     const sf_ir *ir = &p->ir;
-    for (sf_ref ref = 1; ref < ir->count; ref++)
-        for (int i = 0; i < SF_MAX_ARGS; i++)
-            last_use[ir->insts[ref].arg[i]] = ref;
+    find_last_uses(ir, last_use);
     int unused_count = 0;
     p->register_count = 1; /* for the arguments that are absent */
     for (sf_ref ref = 1; ref < ir->count; ref++) {

@@ -21,7 +21,8 @@ bool sf_op_has_effect(sf_op op) {
 static bool can_share(const sf_inst *inst) {
     if (inst->op == SF_OP_LOAD)
         return inst->space == SF_SPACE_TABLE;
-    return !sf_op_has_effect(inst->op) && inst->op != SF_OP_PART && inst->op != SF_OP_NONE;
+    return !sf_op_has_effect(inst->op) && inst->op != SF_OP_PART && inst->op != SF_OP_NONE &&
+ inst->op != SF_OP_VARIABLE && inst->op != SF_OP_GET;
 }
 
 static sf_ref *find_known(const sf_ir *ir, sf_inst inst) {
@@ -114,7 +115,15 @@ sf_ref sf_ir_float(sf_ir *ir, sf_type type, double value) {
 
 sf_ref sf_ir_param(sf_ir *ir, sf_type type, int slot) {
     ir->params = (int)sf_max(ir->params, slot + 1);
-    return append(ir, (sf_inst){.op = SF_OP_PARAM, .type = type, .imm = slot});
+    return sf_ir_param_at(ir, type, 8 * (size_t)slot, 0);
+}
+
+sf_ref sf_ir_param_at(sf_ir *ir, sf_type type, size_t offset, sf_ref further) {
+    return append(ir, (sf_inst){.op = SF_OP_PARAM, .type = type, .arg = {further}, .imm = (int64_t)offset});
+}
+
+sf_ref sf_ir_variable(sf_ir *ir, sf_type type) {
+    return append(ir, (sf_inst){.op = SF_OP_VARIABLE, .type = type});
 }
 
 sf_ref sf_ir_special(sf_ir *ir, sf_op op) {
@@ -164,8 +173,10 @@ static sf_type result_type(const sf_ir *ir, sf_op op, sf_ref a, sf_ref b) {
     switch (op) {
     case SF_OP_LESS:
     case SF_OP_EQUAL: return SF_BOOL;
+    case SF_OP_WIDEN:
     case SF_OP_MAD_WIDE: return SF_I64;
     case SF_OP_TAKE_TICKET: return SF_I32;
+    case SF_OP_SET:
     case SF_OP_PREFETCH:
     case SF_OP_SIGNAL:
     case SF_OP_AWAIT: return SF_VOID;
@@ -213,13 +224,31 @@ void sf_ir_store(sf_ir *ir, sf_place place, const sf_ref *values) {
     append(ir, inst);
 }
 
-void sf_ir_if(sf_ir *ir, sf_ref condition) {
-    sf_ref region = append(ir, (sf_inst){.op = SF_OP_IF, .arg = {condition}});
+static void open_region(sf_ir *ir, sf_op op, sf_ref condition) {
+    sf_ref region = append(ir, (sf_inst){.op = op, .arg = {condition}});
     ir->open[++ir->depth] = region;
 }
 
+void sf_ir_if(sf_ir *ir, sf_ref condition) {
+    open_region(ir, SF_OP_IF, condition);
+}
+
+void sf_ir_else(sf_ir *ir) {
+    sf_ref condition = at(ir, ir->open[ir->depth])->arg[0];
+    sf_ir_end(ir);
+    open_region(ir, SF_OP_ELSE, condition);
+}
+
 void sf_ir_end(sf_ir *ir) {
-    append(ir, (sf_inst){.op = SF_OP_END, .arg = {ir->open[ir->depth]}});
+    sf_ir_repeat(ir, 0);
+}
+
+sf_ref sf_ir_loop(sf_ir *ir) {
+    return append(ir, (sf_inst){.op = SF_OP_LOOP});
+}
+
+void sf_ir_repeat(sf_ir *ir, sf_ref loop) {
+    append(ir, (sf_inst){.op = SF_OP_END, .arg = {ir->open[ir->depth], loop}});
     ir->depth--;
 }
 

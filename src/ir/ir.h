@@ -1,6 +1,7 @@
 /* A kernel as a flat list of typed instructions in single-assignment form.
  *
- * Control flow is nested IF ... END regions only. Building folds integer constants and shares equal
+ * Control flow is nested regions from an IF or an ELSE to its END, which may lead back to a LOOP.
+ * Only variables carry values out of them. Building folds integer constants and shares equal
  * subexpressions. Floating-point operations stay exactly as written, so every device gives the same
  * bits. A failed allocation sticks, so builders need no checks until sf_ir_finish. */
 #ifndef SF_IR_IR_H
@@ -15,7 +16,7 @@ typedef enum { SF_VOID, SF_BOOL, SF_I32, SF_I64, SF_F32, SF_F64 } sf_type;
 #define SF_OPS(X)                                                                                  \
     X(NONE, "none", 0)                                                                             \
     X(CONST, "const", 0)     /* imm holds the bits */                                              \
-    X(PARAM, "param", 0)     /* the 8-byte argument in slot imm */                                 \
+    X(PARAM, "param", 0)     /* the argument at byte imm, plus a if there is one */                                 \
     X(THREAD, "thread", 0)   /* index in the block */                                              \
     X(CLUSTER, "cluster", 0) /* index in the grid; a lone block is a cluster of one */             \
     X(RANK, "rank", 0)       /* the block's index in the cluster */                                \
@@ -34,6 +35,7 @@ typedef enum { SF_VOID, SF_BOOL, SF_I32, SF_I64, SF_F32, SF_F64 } sf_type;
     X(OR, "or", 0)                                                                                 \
     X(NOT, "not", 0)                                                                               \
     X(CONVERT, "convert", 0) /* between the integer types */                                       \
+    X(WIDEN, "widen", 0) /* to 64 bits, without a sign */ \
     X(LESS, "less", 0)                                                                             \
     X(EQUAL, "equal", 0)                                                                           \
     X(SELECT, "select", 0) /* a ? b : c */                                                         \
@@ -44,8 +46,13 @@ typedef enum { SF_VOID, SF_BOOL, SF_I32, SF_I64, SF_F32, SF_F64 } sf_type;
     X(TAKE_TICKET, "ticket", 1) /* the counter at address a, which it raises by one */             \
     X(SIGNAL, "signal", 1)      /* publishes earlier stores and raises the counter at a */         \
     X(AWAIT, "await", 1)        /* until the counter at a reaches b */                             \
+    X(VARIABLE, "variable", 0)  /* a register that only SET writes and only GET reads */ \
+    X(GET, "get", 0) \
+    X(SET, "set", 1)  /* variable a to b */ \
+    X(LOOP, "loop", 1) \
+    X(ELSE, "else", 1) /* follows the END of the IF on a */ \
     X(IF, "if", 1)                                                                                 \
-    X(END, "end", 1)                                                                               \
+    X(END, "end", 1) /* of region a; from there back to loop b if there is one */                                                                             \
     X(BARRIER, "barrier", 1)                                                                       \
     X(ARRIVE, "cluster.arrive", 1) /* imm is 1 if it orders no memory */                           \
     X(WAIT, "cluster.wait", 1)                                                                     \
@@ -92,13 +99,14 @@ typedef struct {
     sf_ref aligned; /* where false, the values are aligned singly, not as a whole; none: true */
 } sf_place;
 
-enum { SF_MAX_NESTING = 8 };
+enum { SF_MAX_NESTING = 12 };
 
 typedef struct {
     sf_inst *insts;
     int32_t count;
 
     int threads, cluster, shared_bytes, params;
+    bool sized_at_launch; /* `threads` is the most, and the shared memory is not known */
     int resident_blocks; /* how many should fit a processor, which caps the registers */
 
     /* Only for building. */
@@ -123,6 +131,8 @@ bool sf_ir_is(const sf_ir *ir, sf_ref ref, int64_t constant);
 sf_ref sf_ir_int(sf_ir *ir, sf_type type, int64_t value);
 sf_ref sf_ir_float(sf_ir *ir, sf_type type, double value);
 sf_ref sf_ir_param(sf_ir *ir, sf_type type, int slot);
+/* `further` is none, or adds to the byte offset. The caller sees to ir->params. */
+sf_ref sf_ir_param_at(sf_ir *ir, sf_type type, size_t offset, sf_ref further);
 /* THREAD, CLUSTER, RANK or SHARED. */
 sf_ref sf_ir_special(sf_ir *ir, sf_op op);
 /* Any other operation; the result's type follows from the arguments. */
@@ -134,7 +144,13 @@ void sf_ir_store(sf_ir *ir, sf_place place, const sf_ref *values);
 
 /* A value made inside a region is undefined for the threads that skipped it. */
 void sf_ir_if(sf_ir *ir, sf_ref condition);
+void sf_ir_else(sf_ir *ir);
 void sf_ir_end(sf_ir *ir);
+/* A loop is sf_ir_loop, the condition, sf_ir_if, the body, and sf_ir_repeat in place of the end. */
+sf_ref sf_ir_loop(sf_ir *ir);
+void sf_ir_repeat(sf_ir *ir, sf_ref loop);
+
+sf_ref sf_ir_variable(sf_ir *ir, sf_type type);
 /* BARRIER, ARRIVE, WAIT, GRID_RELEASE or GRID_WAIT. */
 void sf_ir_sync(sf_ir *ir, sf_op op, int imm);
 
@@ -144,6 +160,20 @@ static inline sf_ref sf_ir_op1(sf_ir *ir, sf_op op, sf_ref a) {
 
 static inline sf_ref sf_ir_op2(sf_ir *ir, sf_op op, sf_ref a, sf_ref b) {
     return sf_ir_op(ir, op, a, b, 0);
+}
+
+static inline void sf_ir_set(sf_ir *ir, sf_ref variable, sf_ref value) {
+    sf_ir_op2(ir, SF_OP_SET, variable, value);
+}
+
+static inline sf_ref sf_ir_get(sf_ir *ir, sf_ref variable) {
+    return sf_ir_op1(ir, SF_OP_GET, variable);
+}
+
+static inline sf_ref sf_ir_variable_of(sf_ir *ir, sf_ref first_value) {
+    sf_ref variable = sf_ir_variable(ir, sf_ir_type(ir, first_value));
+    sf_ir_set(ir, variable, first_value);
+    return variable;
 }
 
 static inline sf_ref sf_ir_i32(sf_ir *ir, int64_t value) {

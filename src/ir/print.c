@@ -52,10 +52,10 @@ void sf_ir_print(const sf_ir *ir, sf_text *text) {
             continue;
         depth -= inst->op == SF_OP_END;
         sf_print(text, "%*s", 2 * depth, "");
-        depth += inst->op == SF_OP_IF;
+        depth += inst->op == SF_OP_IF || inst->op == SF_OP_ELSE;
         if (inst->type != SF_VOID)
             sf_print(text, "%%%d:%s = ", ref, types[inst->type]);
-        sf_print(text, "%s", names[inst->op]);
+        sf_print(text, "%s", inst->op == SF_OP_END && inst->arg[1] ? "repeat" : names[inst->op]);
         if (inst->op != SF_OP_END)
             print_operands(ir, inst, text);
         sf_print(text, "\n");

@@ -33,7 +33,7 @@ static sf_complex root_at(const sf_emitter *e, const sf_item *item, const int16_
                           sf_index row, const sf_index columns[2]) {
     sf_complex root = {0};
     for (int level = 0; level < 2 && tables[level] != SF_NONE && (row.ref || row.offset); level++) {
-        int64_t width = e->schedule->tables[tables[level]].columns;
+        int64_t width = e->schedule->tables.list[tables[level]].columns;
         sf_index index = sf_index_mad(e->ir, row, width, columns[level]);
         root = combine(e->ir, root, table_entry(e, item, tables[level], index, 0));
     }
@@ -64,7 +64,7 @@ static void chirp(const sf_emitter *e, const sf_item *item, int radix, sf_comple
     for (int j = 0; j < radix; j++) {
         sf_index position = e->pass->chirp_bound ? sf_channel_index(e, item, SF_PLACE, SF_SIGNAL, j)
                                                  : sf_evaluate(e, item, &form, held_dim(item), j);
-        sf_ref inside = sf_index_less(e->ir, position, e->schedule->tables[step->chirp].columns);
+        sf_ref inside = sf_index_less(e->ir, position, e->schedule->tables.list[step->chirp].columns);
         values[j] = sf_ir_is(e->ir, inside, 0)
                         ? (sf_complex){0}
                         : sf_multiply(e->ir, values[j],
@@ -81,7 +81,7 @@ static sf_index butterfly_number(const sf_emitter *e, const sf_item *item, int r
 }
 
 static void filter(const sf_emitter *e, const sf_item *item, int radix, sf_complex *values) {
-    const sf_table *table = &e->schedule->tables[item->step->filter];
+    const sf_table *table = &e->schedule->tables.list[item->step->filter];
     sf_index first = butterfly_number(e, item, radix);
     if (table->rows > 1)
         first = sf_index_mad(e->ir, sf_channel_index(e, item, SF_DONE, SF_SIGNAL, 0),

@@ -72,3 +72,10 @@ sf_complex sf_multiply(sf_ir *ir, sf_complex a, sf_complex b) {
     sf_term re = dot(ir, a.re, b.re, sf_term_scale(a.im, -1), b.im);
     return (sf_complex){re, dot(ir, a.im, b.re, a.re, b.im)};
 }
+
+sf_complex sf_adjust_bin(sf_ir *ir, sf_complex x, sf_ref mirrored, sf_ref edge, sf_ref halved) {
+    x.im = sf_term_select(ir, mirrored, sf_term_scale(x.im, -1), x.im);
+    x.im = sf_term_select(ir, edge, (sf_term){0}, x.im);
+    x.re = sf_term_select(ir, halved, sf_term_scale(x.re, 0.5), x.re);
+    return x;
+}

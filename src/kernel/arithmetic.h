@@ -50,4 +50,7 @@ sf_complex sf_subtract(sf_ir *ir, sf_complex a, sf_complex b);
 sf_complex sf_rotate(sf_ir *ir, sf_complex a, sf_root root);
 sf_complex sf_multiply(sf_ir *ir, sf_complex a, sf_complex b);
 
+/* A bin of a half spectrum: conjugated if it stands for its mirror image, and real at an edge. */
+sf_complex sf_adjust_bin(sf_ir *ir, sf_complex x, sf_ref mirrored, sf_ref edge, sf_ref halved);
+
 #endif

@@ -41,9 +41,7 @@ void sf_locate_tile(sf_emitter *e, sf_ref tile) {
         e->start[channel] =
             sf_index_below(tile_start(e, tile, channel, SF_I32), counts[channel - SF_DONE]);
     sf_ref first_lane = tile_start(e, tile, SF_LANE, SF_I64);
-    sf_ref left = sf_ir_op2(ir, SF_OP_SUB, sf_argument(e, SF_I64, SF_SLOT_LANES), first_lane);
-    e->live_lanes =
-        sf_ir_convert(ir, SF_I32, sf_ir_op2(ir, SF_OP_MIN, left, sf_ir_int(ir, SF_I64, INT32_MAX)));
+    e->live_lanes = sf_lanes_from(ir, sf_argument(e, SF_I64, SF_SLOT_LANES), first_lane);
 }
 
 sf_item sf_item_of(const sf_emitter *e, const sf_step *step, int round) {
@@ -113,7 +111,7 @@ static bool recall(const sf_early_loads *early, int table, sf_index index, sf_re
 
 void sf_load_table(const sf_emitter *e, const sf_item *item, int table, sf_index index,
                    sf_ref guard, sf_ref *values) {
-    const sf_table *t = &e->schedule->tables[table];
+    const sf_table *t = &e->schedule->tables.list[table];
     bool order = t->kind == SF_TABLE_ORDER;
     sf_place place = {.space = SF_SPACE_TABLE,
                       .format = order ? SF_FORMAT_I32 : e->pass->working,

@@ -123,3 +123,8 @@ void sf_index_locate(sf_ir *ir, sf_place *place, sf_ref base, sf_index index, in
         place->address = sf_ir_op(ir, SF_OP_MAD, variable_part(ir, index, type),
                                   sf_ir_int(ir, type, bytes), base);
 }
+
+sf_ref sf_lanes_from(sf_ir *ir, sf_ref count, sf_ref first) {
+    sf_ref left = sf_ir_op2(ir, SF_OP_SUB, count, first);
+    return sf_ir_convert(ir, SF_I32, sf_ir_op2(ir, SF_OP_MIN, left, sf_ir_int(ir, SF_I64, INT32_MAX)));
+}

@@ -2,12 +2,11 @@
 #ifndef SF_KERNEL_KERNEL_H
 #define SF_KERNEL_KERNEL_H
 
-#include "ir/ir.h"
-#include "kernel/arguments.h"
+#include "kernel/generic/generic.h"
 
 enum { SF_MAX_FUSED = 3, SF_TICKET_BYTES = 16 };
 
-/* Its bytes are the cache key, so the unused passes are zero. */
+/* The bytes of the passes in use are the cache key. */
 typedef struct {
     sf_pass passes[SF_MAX_FUSED]; /* in the order of execution */
 } sf_kernel;
@@ -33,6 +32,8 @@ enum {
     SF_MAX_SLOTS = SF_MAX_FUSED * SF_MAX_PASS_SLOTS + SF_FUSED_SLOTS
 };
 
+_Static_assert((int)SF_GENERIC_SLOTS <= (int)SF_MAX_SLOTS, "the script must fit the slots");
+
 static inline int sf_kernel_passes(const sf_kernel *kernel) {
     return kernel->passes[0].fused ? kernel->passes[0].fused : 1;
 }
@@ -49,10 +50,10 @@ int64_t sf_set_pipeline(sf_slot *slots, const sf_kernel *kernel, const sf_grid *
 
 skipfft_status sf_kernel_generate(const sf_kernel *kernel, sf_ir *ir);
 
-/* The tables of all the passes lie in one block of memory. One past the last pass: its size. */
-int64_t sf_table_offset(const sf_kernel *kernel, int pass);
+/* What stands for the kernel of a generic pass, which is the same for all passes of its kind. */
+sf_pass sf_generic_key(const sf_pass *pass);
 
-/* The caller frees `tables`. */
-skipfft_status sf_kernel_tables(const sf_kernel *kernel, void **tables);
+/* For a generic pass it also writes the script, and returns the bytes of shared memory. */
+int32_t sf_list_tables(sf_tables *tables, sf_script *script, const sf_pass *pass);
 
 #endif

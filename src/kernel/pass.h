@@ -53,6 +53,9 @@ typedef struct {
     uint8_t ring;    /* scratch that later items of a fused kernel use again */
 } sf_side;
 
+/* Which of the generic kernels runs a pass, if it has none of its own. */
+typedef enum { SF_SPECIALISED, SF_GENERIC_COMPLEX, SF_GENERIC_REAL } sf_generic;
+
 typedef struct {
     sf_axis axes[SF_MAX_AXES]; /* transformed in this order */
     sf_side sides[2];          /* by SF_SIGNAL and SF_SPECTRUM */
@@ -83,7 +86,8 @@ typedef struct {
     uint8_t swaps;  /* the chirp follows an inverse transform */
     uint8_t ragged; /* the last tile along the lanes is not full */
     uint8_t fused;  /* how many passes share its kernel, if it does */
-    uint8_t unused[6];
+    uint8_t generic; /* an sf_generic */
+    uint8_t padding[5]; /* of a generic kernel's tile, after each dim but the outermost */
 } sf_pass;
 
 /* The tiles of a pass. This is no part of the kernel, but its arguments. */

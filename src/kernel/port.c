@@ -38,7 +38,7 @@ static void map_position(const sf_emitter *e, spot *at) {
     sf_index rest = sf_evaluate(e, at->item, &form, SF_NONE, 0);
     sf_ref indices[4];
     sf_load_table(e, at->item, table,
-                  sf_index_plus(rest, at->j / 4 * e->schedule->tables[table].columns),
+                  sf_index_plus(rest, at->j / 4 * e->schedule->tables.list[table].columns),
                   at->item->exists, indices);
     at->mapped = (sf_index){indices[at->j % 4], 0, 1, e->schedule->dims[port->mapped].size - 1};
 }
@@ -187,11 +187,7 @@ static sf_place place_of(const sf_emitter *e, const spot *at) {
 
 /* An edge has no imaginary part. Read, it also counts half: the others stand for two bins each. */
 static sf_complex adjust(const sf_emitter *e, const spot *at, sf_complex x, bool reading) {
-    x.im = sf_term_select(e->ir, at->mirrored, sf_term_scale(x.im, -1), x.im);
-    x.im = sf_term_select(e->ir, at->edge, (sf_term){0}, x.im);
-    if (reading)
-        x.re = sf_term_select(e->ir, at->edge, sf_term_scale(x.re, 0.5), x.re);
-    return x;
+    return sf_adjust_bin(e->ir, x, at->mirrored, at->edge, reading ? at->edge : sf_ir_bool(e->ir, false));
 }
 
 static sf_term with_factor(const sf_emitter *e, const spot *at, sf_term x, int slot) {

@@ -48,20 +48,9 @@ static int add_layout(builder *b, uint32_t dims, bool spare) {
 /* ---- Tables ---- */
 
 static int16_t add_table(builder *b, sf_table table) {
-    sf_schedule *s = b->schedule;
-    for (int t = 0; t < s->table_count; t++) {
-        const sf_table *old = &s->tables[t];
-        if (old->kind == table.kind && old->axis == table.axis && old->modulus == table.modulus &&
-            old->multiplier == table.multiplier && old->rows == table.rows &&
-            old->columns == table.columns)
-            return (int16_t)t;
-    }
-    int entry_bytes = table.kind == SF_TABLE_ORDER ? 16 : 2 * sf_format_bytes(b->pass->working);
-    table.offset = s->table_bytes;
-    s->table_bytes += sf_round_up(table.rows * table.columns * entry_bytes, 128);
-    int t = claim(b, &s->table_count, SF_MAX_TABLES);
-    s->tables[t] = table;
-    return (int16_t)t;
+    int t = sf_add_table(&b->schedule->tables, table);
+    b->failed = b->failed || t < 0;
+    return (int16_t)sf_max(t, 0);
 }
 
 static void add_root_tables(builder *b, sf_table table, int32_t column_split, int16_t ids[2]) {
@@ -86,7 +75,7 @@ static sf_roots add_roots(builder *b, int64_t modulus, int count, int64_t rows, 
     int64_t direct_bytes = count * columns * 2 * sf_format_bytes(b->pass->working);
     if (count > 4 && (rows > 1 || direct_bytes > b->pass->direct_table_bytes))
         roots.split = (int)ceil(sqrt(count));
-    sf_table table = {SF_TABLE_ROOTS, 0, modulus, 1, rows, columns, 0};
+    sf_table table = {.kind = SF_TABLE_ROOTS, .modulus = modulus, .multiplier = 1, .rows = rows, .columns = columns};
     add_root_tables(b, table, roots.column_split, roots.base);
     table.multiplier = rows;
     table.rows = roots.split;
@@ -99,7 +88,7 @@ static sf_roots add_roots(builder *b, int64_t modulus, int count, int64_t rows, 
 
 static int16_t add_chirp(builder *b, int64_t length) {
     return add_table(b,
-                     (sf_table){SF_TABLE_CHIRP, .modulus = length, .rows = 1, .columns = length});
+                     (sf_table){.kind = SF_TABLE_CHIRP, .modulus = length, .rows = 1, .columns = length});
 }
 
 /* ---- Steps ---- */
@@ -209,14 +198,6 @@ static void add_digit(builder *b, int dim, bool real, bool folds) {
 
 /* ---- Convolutions ---- */
 
-int sf_coprime_levels(const sf_axis *axis) {
-    int level = axis->direct_count;
-    while (axis->method == SF_RADER && level < axis->radix_count &&
-           sf_gcd(axis->radices[level], sf_radix_product(axis, level + 1, axis->radix_count)) == 1)
-        level++;
-    return level - axis->direct_count;
-}
-
 /* Appends the first `count` actions of `model` backwards. */
 static void mirror_actions(sf_step *step, const sf_step *model, int count) {
     step->twiddle = model->twiddle;
@@ -241,8 +222,9 @@ typedef struct {
 static void add_filter(builder *b, sf_step *step, const convolution *c) {
     const sf_pass *pass = b->pass;
     bool rader = pass->axes[c->axis].method == SF_RADER, whole = c->outer != SF_NONE;
-    sf_table filter = {SF_TABLE_FILTER,
-                       c->axis,
+    sf_table filter = {.kind = rader ? SF_TABLE_RADER_FILTER : SF_TABLE_FILTER,
+                       .digits = sf_convolved_digits(&pass->axes[c->axis]),
+                       .done_length = whole ? 1 : pass->done_length,
                        .modulus = whole ? b->schedule->dims[c->outer].size : pass->chirp_length,
                        .multiplier = whole ? c->outputs : pass->chirp_outputs,
                        .rows = whole ? 1 : pass->done_count,
@@ -270,7 +252,7 @@ static void enter_convolution(builder *b, sf_step *step, const convolution *c) {
     map_port(b, step, SF_SIGNAL, c);
     if (c->spare != SF_NONE) {
         step->permutation =
-            add_table(b, (sf_table){SF_TABLE_ORDER, c->axis, .modulus = c->length + 1,
+            add_table(b, (sf_table){.kind = SF_TABLE_ORDER, .digits = sf_convolved_digits(&b->pass->axes[c->axis]), .modulus = c->length + 1,
                                     .rows = sf_ceil_div(first->size, 4),
                                     .columns = first->weight[SF_SIGNAL]});
     } else {
@@ -293,7 +275,7 @@ static void add_first_elements(builder *b, const sf_step *main, int side, const 
 static void add_convolution(builder *b, const convolution *c, bool folds) {
     const sf_step *forward[SF_MAX_RADICES];
     uint32_t own = ((uint32_t)1 << (c->first + c->count)) - bit(c->first);
-    int coprime = sf_coprime_levels(&b->pass->axes[c->axis]);
+    int coprime = sf_convolved_digits(&b->pass->axes[c->axis]).coprime;
     b->present = (b->present & ~bit(c->outer)) | own;
     for (int i = 0; i < c->count; i++) {
         sf_step *step = begin_step(b, c->first + i, b->present);
@@ -437,8 +419,8 @@ static void order_threads(sf_schedule *s) {
 bool sf_schedule_build(sf_schedule *schedule, const sf_pass *pass) {
     schedule->pass = pass;
     schedule->dim_count = schedule->layout_count = 0;
-    schedule->step_count = schedule->table_count = 0;
-    schedule->table_bytes = 0;
+    schedule->step_count = 0;
+    sf_begin_tables(&schedule->tables, pass->working);
     builder b = {schedule,
                  pass,
                  .layout = SF_NONE,

@@ -8,14 +8,12 @@
 
 #include <stdbool.h>
 
-#include "base/format.h"
-#include "kernel/pass.h"
+#include "kernel/tables.h"
 
 enum {
     SF_MAX_DIMS = 24,
     SF_MAX_STEPS = 20,
     SF_MAX_LAYOUTS = 12,
-    SF_MAX_TABLES = 32,
     SF_MAX_ACTIONS = 8,
     SF_MAX_HELD = 128, /* the values that a thread may carry across a barrier */
     SF_NONE = -1
@@ -61,15 +59,6 @@ typedef enum {
     SF_ACT_SWAP /* of real and imaginary parts, which makes the transforms between two inverse */
 } sf_action;
 
-typedef enum { SF_TABLE_ROOTS, SF_TABLE_CHIRP, SF_TABLE_FILTER, SF_TABLE_ORDER } sf_table_kind;
-
-/* For ROOTS, an entry is the root of `modulus` to the power row * column * multiplier. */
-typedef struct {
-    int32_t kind, axis;
-    int64_t modulus, multiplier, rows, columns;
-    int64_t offset; /* bytes */
-} sf_table;
-
 /* Value j is multiplied by base[row] * high[j / split] * low[j % split], all in one column. With a
  * `column_split`, each factor is itself the product of a fine and a coarse table's entries. */
 typedef struct {
@@ -100,20 +89,16 @@ typedef struct {
 
 typedef struct {
     const sf_pass *pass;
-    int dim_count, layout_count, step_count, table_count;
+    int dim_count, layout_count, step_count;
     int32_t tile_bytes, shared_bytes;
-    int64_t table_bytes;
     sf_dim dims[SF_MAX_DIMS];
     sf_layout layouts[SF_MAX_LAYOUTS];
     sf_step steps[SF_MAX_STEPS];
-    sf_table tables[SF_MAX_TABLES];
+    sf_tables tables;
 } sf_schedule;
 
 /* False if the pass cannot be done as it says. The layouts are packed; `pass` must outlive it. */
 bool sf_schedule_build(sf_schedule *schedule, const sf_pass *pass);
-
-/* How many leading radices of a Rader convolution need no twiddles. */
-int sf_coprime_levels(const sf_axis *axis);
 
 static inline int sf_element_bytes(const sf_side *side) {
     return sf_format_bytes(side->format) * (side->real ? 1 : 2);

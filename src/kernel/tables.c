@@ -1,18 +1,50 @@
 #include "kernel/tables.h"
 
 #include <stdlib.h>
+#include <string.h>
 
+#include "base/card.h"
 #include "base/number.h"
 #include "kernel/host_fft.h"
 
+/* ---- Listing ---- */
+
+sf_table_digits sf_convolved_digits(const sf_axis *axis) {
+    int first = axis->method == SF_CONVOLVE ? 0 : axis->direct_count, level = first;
+    while (axis->method == SF_RADER && level < axis->radix_count &&
+           sf_gcd(axis->radices[level], sf_radix_product(axis, level + 1, axis->radix_count)) == 1)
+        level++;
+    sf_table_digits digits = {(uint8_t)(axis->radix_count - first), (uint8_t)(level - first), {0}};
+    memcpy(digits.radices, axis->radices + first, digits.count);
+    return digits;
+}
+
+int sf_add_table(sf_tables *tables, sf_table table) {
+    for (int t = 0; t < tables->count; t++) {
+        table.offset = tables->list[t].offset;
+        if (table.modulus == tables->list[t].modulus &&
+            memcmp(&table, &tables->list[t], sizeof table) == 0)
+            return t;
+    }
+    if (tables->count == SF_MAX_TABLES)
+        return -1;
+    int entry_bytes = table.kind == SF_TABLE_ORDER ? 16 : 2 * sf_format_bytes(tables->working);
+    table.offset = tables->bytes;
+    tables->bytes += sf_round_up(table.rows * table.columns * entry_bytes, SF_LINE_BYTES);
+    tables->list[tables->count] = table;
+    return tables->count++;
+}
+
+/* ---- Roots ---- */
+
 typedef struct {
-    const sf_pass *pass;
+    sf_format working;
     const sf_table *table;
     void *memory;
 } target;
 
 static void put(const target *t, int64_t at, sf_pair value) {
-    if (t->pass->working == SF_FORMAT_F64) {
+    if (t->working == SF_FORMAT_F64) {
         ((sf_pair *)t->memory)[at] = value;
     } else {
         ((float *)t->memory)[2 * at] = (float)value.re;
@@ -67,6 +99,18 @@ static skipfft_status bluestein_response(sf_pair *response, int64_t padded, int6
     return SKIPFFT_OK;
 }
 
+/* The chirp at every sum of an input's and an output's index, backwards: a second forward transform
+ * in place of an inverse one turns the order round again. */
+static skipfft_status correlation_response(sf_pair *response, int64_t padded, int64_t length,
+                                           int64_t outputs) {
+    sf_circle circle;
+    SF_TRY(sf_circle_create(&circle, 2 * length));
+    for (int64_t sum = 0; sum < length + outputs - 1; sum++)
+        response[sum ? padded - sum : 0] = chirp_at(&circle, sum);
+    sf_circle_free(&circle);
+    return SKIPFFT_OK;
+}
+
 /* ---- Rader ---- */
 
 static skipfft_status rader_response(sf_pair *response, int64_t prime) {
@@ -81,29 +125,30 @@ static skipfft_status rader_response(sf_pair *response, int64_t prime) {
     return SKIPFFT_OK;
 }
 
-static int first_level(const sf_axis *axis) {
-    return axis->method == SF_CONVOLVE ? 0 : axis->direct_count;
+static int64_t product_after(const sf_table_digits *digits, int level) {
+    int64_t product = 1;
+    while (++level < digits->count)
+        product *= digits->radices[level];
+    return product;
 }
 
 /* Which element of the cyclic convolution lies at a position, given the digits from `level` on. */
-static int64_t element_at(const sf_axis *axis, int level, int64_t position) {
-    if (level >= first_level(axis) + sf_coprime_levels(axis))
+static int64_t element_at(const sf_table_digits *digits, int level, int64_t position) {
+    if (level >= digits->coprime)
         return position;
-    int64_t radix = axis->radices[level],
-            rest = sf_radix_product(axis, level + 1, axis->radix_count);
-    return (position / rest * rest + radix * element_at(axis, level + 1, position % rest)) %
+    int64_t radix = digits->radices[level], rest = product_after(digits, level);
+    return (position / rest * rest + radix * element_at(digits, level + 1, position % rest)) %
            (radix * rest);
 }
 
-/* Which bin the forward steps leave at a position. The levels below `coprime_end` do without
- * twiddles, and so their bins are known by their remainders. */
-static int64_t bin_at(const sf_axis *axis, int level, int coprime_end, int64_t position) {
-    if (level == axis->radix_count - 1)
+/* Which bin the forward steps leave at a position. The bins of the levels that do without twiddles
+ * are known by their remainders. */
+static int64_t bin_at(const sf_table_digits *digits, int level, int64_t position) {
+    if (level == digits->count - 1)
         return position;
-    int64_t radix = axis->radices[level],
-            rest = sf_radix_product(axis, level + 1, axis->radix_count);
-    int64_t digit = position / rest, bin = bin_at(axis, level + 1, coprime_end, position % rest);
-    if (level >= coprime_end)
+    int64_t radix = digits->radices[level], rest = product_after(digits, level);
+    int64_t digit = position / rest, bin = bin_at(digits, level + 1, position % rest);
+    if (level >= digits->coprime)
         return digit + radix * bin;
     while (bin % radix != digit)
         bin += rest;
@@ -112,7 +157,6 @@ static int64_t bin_at(const sf_axis *axis, int level, int coprime_end, int64_t p
 
 /* Four digits' indices lie together, so that one load fetches them. */
 static skipfft_status fill_order(const target *t) {
-    const sf_axis *axis = &t->pass->axes[t->table->axis];
     int64_t prime = t->table->modulus, rest = t->table->columns;
     int32_t *powers = malloc((size_t)prime * sizeof *powers), *order = t->memory;
     if (!powers)
@@ -123,7 +167,7 @@ static skipfft_status fill_order(const target *t) {
     for (int64_t position = 0; position < prime - 1; position++) {
         int64_t digit = position / rest;
         order[(digit / 4 * rest + position % rest) * 4 + digit % 4] =
-            powers[element_at(axis, axis->direct_count, position)];
+            powers[element_at(&t->table->digits, 0, position)];
     }
     free(powers);
     return SKIPFFT_OK;
@@ -132,13 +176,13 @@ static skipfft_status fill_order(const target *t) {
 /* ---- Filters ---- */
 
 /* The last digit goes first, since neighbouring threads hold the same one. */
-static void arrange_filter(const target *t, const sf_pair *spectrum, int64_t done_length) {
-    const sf_axis *axis = &t->pass->axes[t->table->axis];
-    int64_t columns = t->table->columns, radix = axis->radices[axis->radix_count - 1];
-    int first = first_level(axis), coprime_end = first + sf_coprime_levels(axis);
+static void arrange_filter(const target *t, const sf_pair *spectrum) {
+    const sf_table_digits *digits = &t->table->digits;
+    int64_t columns = t->table->columns, radix = digits->radices[digits->count - 1];
+    int64_t done_length = t->table->done_length;
     double length = (double)(done_length * columns);
     for (int64_t position = 0; position < columns; position++) {
-        int64_t bin = bin_at(axis, first, coprime_end, position);
+        int64_t bin = bin_at(digits, 0, position);
         int64_t column = position % radix * (columns / radix) + position / radix;
         for (int64_t row = 0; row < sf_min(t->table->rows, done_length); row++) {
             sf_pair value = spectrum[row + done_length * bin];
@@ -149,32 +193,29 @@ static void arrange_filter(const target *t, const sf_pair *spectrum, int64_t don
 
 static skipfft_status fill_filter(const target *t) {
     const sf_table *table = t->table;
-    sf_method method = t->pass->axes[table->axis].method;
-    int64_t done_length = method == SF_CONVOLVE ? t->pass->done_length : 1;
-    int64_t length = done_length * table->columns;
+    int64_t length = table->done_length * table->columns;
     sf_pair *response = calloc((size_t)length, sizeof *response);
     if (!response)
         return sf_out_of_memory("a convolution's filter");
     skipfft_status status =
-        method == SF_RADER
+        table->kind == SF_TABLE_RADER_FILTER
             ? rader_response(response, table->modulus)
-            : bluestein_response(response, length, table->modulus, table->multiplier);
+            : (table->kind == SF_TABLE_FILTER ? bluestein_response : correlation_response)(
+                  response, length, table->modulus, table->multiplier);
     if (status == SKIPFFT_OK)
         status = sf_host_fft(response, length);
     if (status == SKIPFFT_OK)
-        arrange_filter(t, response, done_length);
+        arrange_filter(t, response);
     free(response);
     return status;
 }
 
-skipfft_status sf_tables_fill(const sf_schedule *schedule, void *memory) {
-    static skipfft_status (*const fill[])(const target *) = {[SF_TABLE_ROOTS] = fill_roots,
-                                                             [SF_TABLE_CHIRP] = fill_chirp,
-                                                             [SF_TABLE_FILTER] = fill_filter,
-                                                             [SF_TABLE_ORDER] = fill_order};
-    for (int i = 0; i < schedule->table_count; i++) {
-        const sf_table *table = &schedule->tables[i];
-        SF_TRY(fill[table->kind](&(target){schedule->pass, table, (char *)memory + table->offset}));
-    }
+skipfft_status sf_tables_fill(const sf_tables *tables, void *memory) {
+    static skipfft_status (*const fill[])(const target *) = {
+        [SF_TABLE_ROOTS] = fill_roots,        [SF_TABLE_CHIRP] = fill_chirp,
+        [SF_TABLE_FILTER] = fill_filter,      [SF_TABLE_CORRELATION] = fill_filter,
+        [SF_TABLE_RADER_FILTER] = fill_filter, [SF_TABLE_ORDER] = fill_order};
+    for (const sf_table *table = tables->list; table < tables->list + tables->count; table++)
+        SF_TRY(fill[table->kind](&(target){tables->working, table, (char *)memory + table->offset}));
     return SKIPFFT_OK;
 }

@@ -2,10 +2,13 @@
 #include <math.h>
 
 #include "base/number.h"
-#include "plan/recipe.h"
+#include "plan/generic/cost.h"
 #include "plan/sketch.h"
 
 enum { MOST_SKETCHES = 1500 };
+
+/* For a generic kernel, twiddles between passes cost too much to pay within a shorter axis. */
+enum { SHORTEST_GENERIC_SPLIT = 512 };
 
 typedef struct {
     const sf_job *job;
@@ -68,15 +71,22 @@ static void split_axis(search *s, sf_sketch sketch, int pass, int64_t values, in
     const sf_job *job = s->job;
     int dim = job->axes[position];
     bool real = is_real_axis(job, position) && rest == job->length[dim];
-    int64_t convolved = sf_convolved_part(rest, job->working);
+    int64_t convolved = sf_rough_length(job->model, rest, job->working);
     if (is_real_axis(job, position) && job->axis_count > 1)
         return;
+    int64_t most = sf_min(rest / 2, 2 * s->capacity / values), least = 1;
+    if (job->model->generic) {
+        if (values > 1 || job->length[dim] < sf_min(SHORTEST_GENERIC_SPLIT, s->capacity / 8))
+            return;
+        /* The passes that are left take about equal parts, if they all go to this axis. */
+        most = sf_min(most, sf_max(convolved, (int64_t)(4 * sqrt((double)rest))));
+        least = sf_min(most, (int64_t)pow((double)rest, 1.0 / (sketch.pass_count - pass))) / 4;
+    }
     sf_part *part = &sketch.parts[sketch.part_count++];
-    for (int64_t factor = convolved; factor < rest && factor * values <= 2 * s->capacity;
-         factor += convolved) {
+    for (int64_t factor = sf_round_up(sf_max(least, 1), convolved); factor <= most; factor += convolved) {
         if (factor == 1 || rest % factor != 0 || job->length[dim] / rest * factor > INT32_MAX / 2)
             continue;
-        int64_t tile = values * sf_line_footprint(factor, real, job->working);
+        int64_t tile = values * sf_footprint(job->model, factor, real, job->working);
         *part = (sf_part){dim, pass, factor};
         if (tile <= s->capacity && (double)tile >= s->least)
             extend(s, sketch, pass + 1, 1, position, rest / factor);
@@ -93,7 +103,7 @@ static void extend(search *s, sf_sketch sketch, int pass, int64_t values, int po
         return;
     int dim = job->axes[position];
     bool real = is_real_axis(job, position) && rest == job->length[dim];
-    int64_t footprint = sf_line_footprint(rest, real, job->working);
+    int64_t footprint = sf_footprint(job->model, rest, real, job->working);
     if (footprint <= s->capacity / values) {
         sf_sketch longer = sketch;
         longer.parts[longer.part_count++] = (sf_part){dim, pass, rest};
@@ -112,6 +122,8 @@ static void extend(search *s, sf_sketch sketch, int pass, int64_t values, int po
 
 static double least_cost(const sf_job *job, int passes) {
     double bytes = sf_job_bytes(job);
+    if (job->model->generic)
+        return passes * sf_least_generic(job->model->card, bytes);
     bool may_fuse = passes > 1 && bytes > job->model->card->l2_bytes;
     return passes * sf_predict_copy(job->model, bytes) * (may_fuse ? 0.75 : 1);
 }
@@ -128,8 +140,10 @@ void sf_plan_chain(sf_planned_job *planned, const sf_job *job) {
             offer(&s, sketch);
         } else {
             int64_t first = job->length[job->axes[0]];
+            if (!job->model->generic) {
             s.capacity *= passes <= 2 ? sf_max(1, card->max_cluster / 3) : 1;
             s.least = pow(values_left(job, 0, first), 1.0 / passes) / (passes <= 2 ? 16 : 5);
+            }
             extend(&s, sketch, 0, 1, 0, first);
         }
         sf_realise_best(planned, job, &s.best);

@@ -39,6 +39,7 @@ typedef struct {
      * other plans than the best in this way. */
     double noise;
     uint64_t seed;
+    bool generic; /* plan for the kernels that come with the library */
 } sf_model;
 
 /* Gives a seeded model its noise, and changes its coefficients at random too. The noise shuffles

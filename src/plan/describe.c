@@ -19,6 +19,18 @@ static void describe_axis(const sf_axis *axis, bool real, sf_text *text) {
                                                     : "");
 }
 
+static int32_t shared_bytes(const sf_pass *pass) {
+    if (pass->generic) {
+        sf_outline outline;
+        sf_outline_build(&outline, pass);
+        return outline.elements * 2 * sf_format_bytes(pass->working);
+    }
+    sf_schedule schedule;
+    sf_schedule_build(&schedule, pass);
+    sf_layouts_pad(&schedule);
+    return schedule.shared_bytes;
+}
+
 void sf_describe_pass(const sf_pass *pass, const sf_grid *grid, sf_text *text) {
     int64_t lines = 1;
     for (int a = 0; a < pass->axis_count; a++) {
@@ -37,14 +49,13 @@ void sf_describe_pass(const sf_pass *pass, const sf_grid *grid, sf_text *text) {
         sf_print(text, ", staged out");
     if (pass->prefetch_distance)
         sf_print(text, ", prefetched");
-    sf_schedule schedule;
-    sf_schedule_build(&schedule, pass);
-    sf_layouts_pad(&schedule);
     sf_print(text, "; %" PRId64 " x ", sf_tile_count(pass, grid));
     if (pass->cluster > 1)
         sf_print(text, "%d blocks x ", pass->cluster);
     sf_print(text, "%d threads, %.1f KB shared, %d resident", pass->threads,
-             schedule.shared_bytes / 1024.0, pass->resident_blocks);
+             shared_bytes(pass) / 1024.0, pass->resident_blocks);
+    if (pass->generic)
+ sf_print(text, "; generic");
 }
 
 void sf_describe_route(const sf_route *route, sf_text *text) {

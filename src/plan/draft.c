@@ -4,7 +4,6 @@
 
 #include "base/number.h"
 #include "kernel/form.h"
-#include "plan/recipe.h"
 
 /* A batch is cut into chunks of about this much scratch, whatever the limit. */
 static const int64_t modest_scratch = (int64_t)256 << 20;
@@ -164,7 +163,7 @@ static view view_of(const sf_digits *all, int index) {
  * the bins and the faster axes. The bins of a fold or a convolution are not linear enough for it.
  */
 static bool twiddles_early(const sf_job *job, int dim) {
-    return dim != job->axes[0] && sf_convolved_part(job->length[dim], job->working) == 1;
+    return !job->model->generic && dim != job->axes[0] && sf_convolved_part(job->length[dim], job->working) == 1;
 }
 
 static void set_steps(int64_t *step, const view *v, const sf_digit *digit) {

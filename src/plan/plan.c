@@ -8,7 +8,6 @@
 #include <string.h>
 
 #include "base/number.h"
-#include "plan/recipe.h"
 
 /* More scratch than this is taken only where no plan does without. */
 static const int64_t generous_scratch = (int64_t)512 << 20;
@@ -25,7 +24,7 @@ typedef struct {
 } request;
 
 static bool fits_block(const request *r, int64_t length, bool real) {
-    return sf_line_footprint(length, real, r->working) <=
+    return sf_footprint(r->model, length, real, r->working) <=
            sf_block_capacity(r->model->card, r->working);
 }
 
@@ -33,7 +32,7 @@ static uint32_t axes_to_pad(const request *r, bool eagerly) {
     const sf_problem *p = r->problem;
     uint32_t axes = 0;
     for (int d = 0; d < p->rank; d++) {
-        int64_t convolved = sf_convolved_part(p->length[d], r->working);
+        int64_t convolved = sf_rough_length(r->model, p->length[d], r->working);
         if (p->transformed >> d & 1 && convolved > 1 &&
             (!fits_block(r, convolved, d == p->halved) ||
              (eagerly && convolved > LONG_CONVOLUTION)))

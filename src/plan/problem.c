@@ -1,6 +1,7 @@
 #include "plan/problem.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 #include "base/number.h"
 #include "plan/overlap.h"
@@ -16,6 +17,10 @@ static skipfft_status check_constants(const skipfft_desc *desc) {
         return sf_fail(SKIPFFT_INVALID_ARGUMENT, "unknown precision %d", (int)desc->precision);
     if ((unsigned)desc->norm > SKIPFFT_NORM_NONE)
         return sf_fail(SKIPFFT_INVALID_ARGUMENT, "unknown norm %d", (int)desc->norm);
+    if ((unsigned)desc->effort > SKIPFFT_EFFORT_TUNED)
+        return sf_fail(SKIPFFT_INVALID_ARGUMENT, "unknown effort %d", (int)desc->effort);
+    if (desc->reserved)
+        return sf_fail(SKIPFFT_UNSUPPORTED, "the descriptor's reserved field is not zero");
     if (desc->flags & ~flags)
         return sf_fail(SKIPFFT_INVALID_ARGUMENT, "unknown flags 0x%x", desc->flags & ~flags);
     if (desc->rank < 1 || desc->rank > SKIPFFT_MAX_RANK)
@@ -129,6 +134,8 @@ static bool rows_coincide(const sf_problem *p) {
 
 static void drop_single_axes(sf_problem *p) {
     const sf_problem all = *p;
+    memset(p->length, 0, sizeof p->length);
+    memset(p->stride, 0, sizeof p->stride);
     p->rank = 0;
     p->transformed = 0;
     p->halved = SF_NONE;
@@ -165,15 +172,7 @@ skipfft_status sf_problem_from(sf_problem *problem, const skipfft_desc *desc) {
 }
 
 bool sf_problems_equal(const sf_problem *a, const sf_problem *b) {
-    bool equal = a->format == b->format && a->real == b->real && a->reversed == b->reversed &&
-                 a->in_place == b->in_place && a->rows_coincide == b->rows_coincide &&
-                 a->rank == b->rank && a->transformed == b->transformed && a->halved == b->halved &&
-                 a->scratch_limit == b->scratch_limit;
-    for (int d = 0; d < a->rank && equal; d++)
-        equal = a->length[d] == b->length[d] &&
-                a->stride[SF_SIGNAL][d] == b->stride[SF_SIGNAL][d] &&
-                a->stride[SF_SPECTRUM][d] == b->stride[SF_SPECTRUM][d];
-    return equal;
+    return memcmp(a, b, sizeof *a) == 0;
 }
 
 double sf_problem_points(const sf_problem *problem) {

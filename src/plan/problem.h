@@ -10,7 +10,8 @@ typedef struct {
     int64_t below, bytes;
 } sf_extent;
 
-/* It is described from the signal to the spectrum, so C2R has its output on the signal side. */
+/* It is described from the signal to the spectrum, so C2R has its output on the signal side. The
+ * struct has no holes, and its bytes are a cache key. */
 typedef struct {
     sf_format format;
     bool real;     /* the signal is */
@@ -18,7 +19,7 @@ typedef struct {
     bool in_place;
     bool rows_coincide; /* in place, every tile's output covers only that tile's input */
 
-    int rank; /* without the axes of length 1 */
+    int rank, unused; /* without the axes of length 1 */
     int64_t length[SKIPFFT_MAX_RANK];
     int64_t stride[2][SKIPFFT_MAX_RANK]; /* in real scalars, by side */
     uint32_t transformed;

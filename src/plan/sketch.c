@@ -6,6 +6,7 @@
 #include "base/number.h"
 #include "plan/draft.h"
 #include "plan/fusion.h"
+#include "plan/generic/tiling.h"
 
 /* Scratch has to be found for every call, so it must win by this much. */
 static const double scratch_handicap = 1.03;
@@ -19,22 +20,31 @@ static double whole_cost(const sf_digits *digits, double us_per_chunk) {
     return us_per_chunk * (double)digits->batch / (double)digits->chunk;
 }
 
+static double guess(const sf_model *model, const sf_draft *draft) {
+    if (!model->generic)
+        return sf_guess_tiling(model, draft);
+    sf_tiling tiling;
+    sf_find_generic_tiling(&tiling, model, draft, false);
+    return tiling.us;
+}
+
 void sf_offer_sketch(sf_sketches *sketches, const sf_job *job, sf_sketch sketch) {
     sf_digits digits;
     if (!sf_lay_out_digits(&digits, job, &sketch))
         return;
-    double bound =
-        sketches->count == SF_KEPT_SKETCHES ? sketches->list[sketches->count - 1].guess : INFINITY;
+    /* For generic kernels the guess is the cost itself. */
+    int kept = job->model->generic ? 1 : SF_KEPT_SKETCHES;
+    double bound = sketches->count == kept ? sketches->list[kept - 1].guess : INFINITY;
     sketch.guess = 0;
     for (int i = 0; i < sf_sketch_passes(&sketch) && sketch.guess < bound; i++) {
         sf_draft draft;
         sf_planned_pass planned;
         sf_draft_pass(&draft, &planned, &digits, i);
-        sketch.guess += whole_cost(&digits, sf_guess_tiling(job->model, &draft));
+        sketch.guess += whole_cost(&digits, guess(job->model, &draft));
     }
     if (!(sketch.guess < bound))
         return;
-    int at = (int)sf_min(sketches->count, SF_KEPT_SKETCHES - 1);
+    int at = (int)sf_min(sketches->count, kept - 1);
     sketches->count = at + 1;
     for (; at > 0 && sketches->list[at - 1].guess > sketch.guess; at--)
         sketches->list[at] = sketches->list[at - 1];
@@ -60,7 +70,9 @@ static void realise(sf_planned_job *best, const sf_job *job, const sf_sketch *sk
         double bound = (handicapped(best) - planned.us) / whole_cost(&digits, 1) -
                        (planned.pass_count - 1 - i) * copy;
         planned.passes[i].tiling.us = INFINITY;
-        if (bound > copy)
+        if (job->model->generic)
+            sf_find_generic_tiling(&planned.passes[i].tiling, job->model, &draft, true);
+        else if (bound > copy)
             sf_find_tiling(&planned.passes[i].tiling, job->model, &draft, bound);
         planned.us += whole_cost(&digits, planned.passes[i].tiling.us);
     }
@@ -72,7 +84,7 @@ void sf_realise_best(sf_planned_job *best, const sf_job *job, const sf_sketches 
     for (int i = 0; i < sketches->count; i++)
         if (!isfinite(best->us) || sketches->list[i].guess < hopeless * sketches->list[0].guess)
             realise(best, job, &sketches->list[i]);
-    for (int i = 0; i < sketches->count && i < FUSED_SKETCHES; i++) {
+    for (int i = 0; i < sketches->count && i < FUSED_SKETCHES && !job->model->generic; i++) {
         sf_sketch sketch = sketches->list[i];
         int passes = sf_sketch_passes(&sketch);
         for (sketch.fused = sketch.padded ? passes : 2;

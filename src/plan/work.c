@@ -245,8 +245,8 @@ static double table_bytes_of_block(const sf_schedule *s) {
     double bytes = 0, lanes = 1;
     for (int a = 0; a < pass->axis_count; a++)
         lanes *= pass->axes[a].step[SF_DONE] ? pass->axes[a].length : 1;
-    for (int t = 0; t < s->table_count; t++) {
-        const sf_table *table = &s->tables[t];
+    for (int t = 0; t < s->tables.count; t++) {
+        const sf_table *table = &s->tables.list[t];
         double entries = (double)(table->rows * table->columns);
         if (table->kind == SF_TABLE_ROOTS && table->modulus > pass->axes[0].length &&
             table->modulus == pass->done_length * pass->axes[0].length)

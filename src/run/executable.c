@@ -5,81 +5,90 @@
 #include <string.h>
 
 #include "base/number.h"
-#include "base/os.h"
+#include "run/parts.h"
 
 static int passes_from(const sf_route *route, int pass) {
     return (int)sf_max(1, route->passes[pass].tiling.pass.fused);
 }
 
 void sf_route_kernel(const sf_route *route, int pass, sf_kernel *kernel) {
-    memset(kernel, 0, sizeof *kernel);
     for (int i = 0; i < passes_from(route, pass); i++)
         kernel->passes[i] = route->passes[pass + i].tiling.pass;
+    if (kernel->passes->generic)
+        *kernel->passes = sf_generic_key(kernel->passes);
 }
 
 /* ---- Loading ---- */
 
-static void prepare_slots(sf_stage *stage, const sf_planned_pass *passes) {
-    const sf_kernel *kernel = &stage->loaded->kernel;
+static const sf_kernel *kernel_of(const sf_stage *stage) {
+    return (const void *)stage->kernel->key;
+}
+
+static void prepare_slots(sf_stage *stages, const sf_planned_pass *passes) {
+    const sf_kernel *kernel = kernel_of(stages);
     const sf_grid *grids[SF_MAX_FUSED];
     int count = sf_kernel_passes(kernel);
     for (int i = 0; i < count; i++) {
-        sf_slot *slots = stage->slots + sf_first_slot(kernel, i);
+        sf_slot *slots = stages->slots + sf_first_slot(kernel, i);
         grids[i] = &passes[i].tiling.grid;
-        sf_set_grid(slots, &kernel->passes[i], grids[i]);
-        slots[SF_SLOT_TABLES].pointer = stage->loaded->tables + sf_table_offset(kernel, i);
+        sf_set_grid(slots, &passes[i].tiling.pass, grids[i]);
+        slots[SF_SLOT_TABLES].pointer = stages[i].tables ? stages[i].tables->object : NULL;
         slots[SF_SLOT_TABLES_AGAIN] = slots[SF_SLOT_TABLES];
     }
-    stage->slot_count = sf_first_slot(kernel, count) + (count > 1 ? SF_FUSED_SLOTS : 0);
-    stage->clusters = count > 1 ? sf_set_pipeline(stage->slots, kernel, grids, &passes->pipeline)
-                                : sf_tile_count(&kernel->passes[0], &passes->tiling.grid);
+    stages->slot_count = kernel->passes->generic ? SF_GENERIC_SLOTS
+                             : sf_first_slot(kernel, count) + (count > 1 ? SF_FUSED_SLOTS : 0);
+    stages->clusters = count > 1 ? sf_set_pipeline(stages->slots, kernel, grids, &passes->pipeline)
+                                : sf_tile_count(&passes->tiling.pass, &passes->tiling.grid);
 }
 
-typedef struct {
-    sf_executable *executable;
-    int first_pass[(SKIPFFT_MAX_RANK + 1) * SF_MAX_JOB_PASSES];
-    sf_mutex mutex;
-    skipfft_status status;
-    char message[SF_MESSAGE_BYTES];
-} loading;
-
-static void load_stage(void *shared, int index) {
-    loading *l = shared;
-    int pass = l->first_pass[index];
-    sf_stage *stage = &l->executable->stages[pass];
-    sf_kernel kernel;
-    sf_route_kernel(&l->executable->route, pass, &kernel);
-    skipfft_status status = sf_cache_acquire(&stage->loaded, &l->executable->device, &kernel);
-    if (status == SKIPFFT_OK) {
-        prepare_slots(stage, &l->executable->route.passes[pass]);
-        return;
+/* Returns how many requests there are: at most two for a pass. */
+static int list_parts(sf_executable *e, sf_part_request *requests) {
+    const sf_route *route = &e->route;
+    int count = 0;
+    for (int pass = 0; pass < route->pass_count; pass += passes_from(route, pass)) {
+        sf_route_kernel(route, pass, &requests[count].key.kernel);
+        sf_request_kernel(&requests[count++], &e->device.card, &e->stages[pass].kernel);
     }
-    sf_lock(&l->mutex);
-    l->status = status;
-    memcpy(l->message, sf_message(), sizeof l->message);
-    sf_unlock(&l->mutex);
+    for (int pass = 0; pass < route->pass_count; pass++) {
+        sf_stage *stage = &e->stages[pass];
+        sf_tables *tables = &requests[count].key.tables;
+        sf_script script;
+        stage->shared_bytes = sf_list_tables(tables, &script, &route->passes[pass].tiling.pass);
+        if (route->passes[pass].tiling.pass.generic)
+            memcpy(stage->slots + SF_MAX_PASS_SLOTS, &script, sizeof script);
+        e->table_bytes += tables->bytes;
+        if (tables->bytes > 0)
+            sf_request_tables(&requests[count++], &stage->tables);
+    }
+    return count;
 }
 
-skipfft_status sf_executable_load(sf_executable *executable) {
+skipfft_status sf_executable_prepare(sf_executable *executable, bool loading) {
     const sf_route *route = &executable->route;
     executable->stages = calloc((size_t)route->pass_count, sizeof *executable->stages);
-    if (!executable->stages)
-        return sf_out_of_memory("a plan");
-    loading l = {executable, .mutex = SF_MUTEX_INIT};
-    int count = 0;
-    for (int pass = 0; pass < route->pass_count; pass += passes_from(route, pass))
-        l.first_pass[count++] = pass;
-    sf_run_together(count, load_stage, &l);
-    sf_cache_trim(false);
-    return l.status == SKIPFFT_OK ? SKIPFFT_OK : sf_fail(l.status, "%s", l.message);
+    sf_part_request *requests = malloc(2 * (size_t)route->pass_count * sizeof *requests);
+    skipfft_status status = executable->stages && requests ? SKIPFFT_OK : sf_out_of_memory("a plan");
+    if (executable->stages && requests) {
+        int count = list_parts(executable, requests);
+        status = loading ? sf_acquire_parts(&executable->device, requests, count) : status;
+    }
+    free(requests);
+    for (int pass = 0; loading && status == SKIPFFT_OK && pass < route->pass_count; pass += passes_from(route, pass))
+        prepare_slots(&executable->stages[pass], &route->passes[pass]);
+    return status;
 }
 
-void sf_executable_free(sf_executable *executable) {
-    for (int i = 0; executable->stages && i < executable->route.pass_count; i++)
-        if (executable->stages[i].loaded)
-            sf_cache_release(executable->stages[i].loaded);
-    free(executable->stages);
-    sf_route_free(&executable->route);
+void sf_executable_release(void *executable) {
+    sf_executable *e = executable;
+    if (!e || --e->references > 0)
+        return;
+    for (int i = 0; e->stages && i < e->route.pass_count; i++) {
+        sf_cache_release(e->stages[i].kernel);
+        sf_cache_release(e->stages[i].tables);
+    }
+    free(e->stages);
+    sf_route_free(&e->route);
+    free(e);
 }
 
 /* ---- Running ---- */
@@ -119,27 +128,29 @@ static void set_call(sf_slot *slots, const sf_executable *e, const sf_call *call
 }
 
 static void set_ranges(sf_range *ranges, const sf_executable *e, const sf_call *call,
-                       const sf_loaded *loaded) {
+                       const sf_stage *stages) {
     const sf_problem *p = &e->problem;
     for (int side = SF_SIGNAL; side <= SF_SPECTRUM; side++)
         ranges[side] =
             (sf_range){call->buffers[side] - p->extent[side].below, (size_t)p->extent[side].bytes,
                        p->in_place || side != p->reversed};
     ranges[2] = (sf_range){call->buffers[SF_BUFFER_SCRATCH], (size_t)e->route.scratch_bytes, true};
-    ranges[3] = (sf_range){loaded->tables, loaded->table_bytes, false};
+    for (int i = 0; i < sf_kernel_passes(kernel_of(stages)); i++)
+        if (stages[i].tables)
+            ranges[3 + i] = (sf_range){stages[i].tables->object, stages[i].tables->bytes, false};
 }
 
 skipfft_status sf_executable_launch(const sf_executable *executable, const sf_call *call,
                                     const sf_series *series, int pass, int64_t chunk) {
     const sf_stage *stage = &executable->stages[pass];
-    const sf_kernel *kernel = &stage->loaded->kernel;
+    const sf_kernel *kernel = kernel_of(stage);
     const sf_planned_pass *planned = &executable->route.passes[pass];
     const sf_device *device = &executable->device;
     sf_slot slots[SF_MAX_SLOTS];
     memcpy(slots, stage->slots, (size_t)stage->slot_count * sizeof *slots);
-    sf_launch launch = {stage->loaded->program, stage->clusters, slots, call->stream,
-                        .capturing = call->capturing};
-    set_ranges(launch.ranges, executable, call, stage->loaded);
+    sf_launch launch = {stage->kernel->object, stage->clusters, slots, call->stream,
+                        .capturing = call->capturing, .threads = planned->tiling.pass.threads, .shared_bytes = stage->shared_bytes};
+    set_ranges(launch.ranges, executable, call, stage);
     int count = sf_kernel_passes(kernel);
     for (int i = 0; i < count; i++)
         set_call(slots + sf_first_slot(kernel, i), executable, call, pass + i, chunk);

@@ -2,21 +2,28 @@
 #ifndef SF_RUN_EXECUTABLE_H
 #define SF_RUN_EXECUTABLE_H
 
+#include <stdatomic.h>
+
 #include "plan/plan.h"
 #include "run/cache.h"
 
 typedef struct {
-    sf_loaded *loaded;
+    sf_cached *kernel, *tables; /* of fused passes only the first has a kernel and what follows */
     sf_slot slots[SF_MAX_SLOTS];
     int slot_count;
+    int32_t shared_bytes; /* of a generic kernel */
     int64_t clusters;
 } sf_stage;
 
+/* Once loaded it is immutable, and plans share it. */
 typedef struct {
     sf_device device;
     sf_problem problem;
     sf_route route;
-    sf_stage *stages; /* by pass; of fused passes only the first has a kernel */
+    skipfft_effort effort; /* never the default */
+    sf_stage *stages;      /* by pass */
+    int64_t table_bytes;
+    atomic_int references;
 } sf_executable;
 
 /* What one call gives. */
@@ -31,9 +38,11 @@ typedef struct {
 /* The kernel that starts at a pass of the route. */
 void sf_route_kernel(const sf_route *route, int pass, sf_kernel *kernel);
 
-/* The device, the problem and the route are set. Freeing suits any outcome, and frees the route. */
-skipfft_status sf_executable_load(sf_executable *executable);
-void sf_executable_free(sf_executable *executable);
+/* The device, the problem and the route are set. Without `loading` it only counts the tables. */
+skipfft_status sf_executable_prepare(sf_executable *executable, bool loading);
+
+/* Drops a reference, in any state. It calls no device. NULL is ignored. */
+void sf_executable_release(void *executable);
 
 /* The device has been entered. */
 skipfft_status sf_executable_run(const sf_executable *executable, sf_call call);

@@ -3,7 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/memo.h"
 #include "base/os.h"
+#include "plan/effort.h"
 
 enum { REMEMBERED = 256 };
 
@@ -38,10 +40,7 @@ static bool recall(sf_route *route, const sf_problem *problem, const sf_card *ca
     return found;
 }
 
-skipfft_status sf_route_for(sf_route *route, const sf_problem *problem, const sf_card *card) {
-    if (recall(route, problem, card))
-        return SKIPFFT_OK;
-    SF_TRY(sf_route_create(route, problem, &(sf_model){card, &sf_fitted_coefficients, 0, 0}));
+static void remember(const sf_route *route, const sf_problem *problem, const sf_card *card) {
     sf_lock(&mutex);
     entry *e = &entries[oldest];
     oldest = (oldest + 1) % REMEMBERED;
@@ -50,7 +49,66 @@ skipfft_status sf_route_for(sf_route *route, const sf_problem *problem, const sf
     e->card = *card;
     copy_route(&e->route, route);
     sf_unlock(&mutex);
+}
+
+/* On disk, the passes are followed by the route. */
+static bool read_route(sf_route *route, const sf_memo *memo) {
+    size_t bytes = 0;
+    char *value = sf_memo_get(memo, &bytes);
+    if (!value || bytes < sizeof *route) {
+        free(value);
+        return false;
+    }
+    memcpy(route, value + bytes - sizeof *route, sizeof *route);
+    route->passes = (void *)value;
+    return true;
+}
+
+static void write_route(const sf_route *route, const sf_memo *memo) {
+    size_t bytes = (size_t)route->pass_count * sizeof *route->passes;
+    char *value = malloc(bytes + sizeof *route);
+    if (!value)
+        return;
+    memcpy(value, route->passes, bytes);
+    memcpy(value + bytes, route, sizeof *route);
+    sf_memo_put(memo, value, bytes + sizeof *route);
+    free(value);
+}
+
+/* Only a GPU's plans go to disk. */
+static skipfft_status tuned_route(sf_route *route, const sf_problem *problem, const sf_device *device) {
+    sf_card card = sf_exact_card(device);
+    if (recall(route, problem, &card))
+        return SKIPFFT_OK;
+    sf_memo memo = {"route", {{problem, sizeof *problem}, {&card, sizeof card}}};
+    if (!device->context || !read_route(route, &memo)) {
+        SF_TRY(sf_route_create(route, problem, &(sf_model){.card = &card, .coefficients = &sf_fitted_coefficients}));
+        if (device->context)
+            write_route(route, &memo);
+    }
+    remember(route, problem, &card);
     return SKIPFFT_OK;
+}
+
+skipfft_status sf_route_for(sf_route *route, const sf_problem *problem, const sf_device *device,
+                            skipfft_effort *effort) {
+    /* The CPU compiles nothing, so tuning costs it only the search. */
+    if (*effort == SKIPFFT_EFFORT_DEFAULT && device->kind == SKIPFFT_DEVICE_CPU)
+        *effort = SKIPFFT_EFFORT_TUNED;
+    if (*effort == SKIPFFT_EFFORT_TUNED)
+        return tuned_route(route, problem, device);
+    char message[SF_MESSAGE_BYTES];
+    memcpy(message, sf_message(), sizeof message);
+    skipfft_status status = sf_route_create(route, problem, &(sf_model){&device->card, &sf_fitted_coefficients, .generic = true});
+    /* Only a tuned plan may be able to keep to a limit on the scratch. */
+    bool tunes = *effort == SKIPFFT_EFFORT_DEFAULT && status != SKIPFFT_OUT_OF_MEMORY &&
+                 (status != SKIPFFT_OK || sf_tuning_pays(problem, route, &device->card));
+    *effort = tunes ? SKIPFFT_EFFORT_TUNED : SKIPFFT_EFFORT_INSTANT;
+    if (!tunes)
+        return status;
+    sf_route_free(route);
+    sf_set_message("%s", message);
+    return tuned_route(route, problem, device);
 }
 
 void sf_routes_forget(void) {

@@ -1,11 +1,13 @@
-/* Remembers the latest routes, since programs plan the same problems again and again. */
+/* Finds a problem's route at some effort. A search is dear, so its result is remembered. */
 #ifndef SF_RUN_ROUTES_H
 #define SF_RUN_ROUTES_H
 
+#include "device/device.h"
 #include "plan/plan.h"
 
-/* As sf_route_create with the fitted cost model. */
-skipfft_status sf_route_for(sf_route *route, const sf_problem *problem, const sf_card *card);
+/* With the fitted cost model. It replaces the default effort by the one that it takes. */
+skipfft_status sf_route_for(sf_route *route, const sf_problem *problem, const sf_device *device,
+                            skipfft_effort *effort);
 
 void sf_routes_forget(void);
 

@@ -143,12 +143,17 @@ static void write_store(const writer *w, const sf_inst *inst) {
 /* ---- Everything else ---- */
 
 /* A pattern has D for the result, A, B and C for the arguments, T and S for the types of the result
- * and of A, I for the immediate's byte offset and N for the instruction's number. */
+ * and of A, I for the immediate, N for the instruction's number, X for the next one's, and Y and Z for
+ * those of the first two arguments. */
 static const char *pattern(const writer *w, const sf_inst *inst) {
     bool real = inst->type >= SF_F32, logical = inst->type == SF_BOOL;
     bool early_launch = w->arch >= 90;
     switch ((sf_op)inst->op) {
-    case SF_OP_PARAM: return "ld.param.T D, [slots+I];";
+    case SF_OP_PARAM:
+        return inst->arg[0] ? "mov.u32 %t0, slots;\nadd.s32 %t0, %t0, A;\nld.param.T D, [%t0+I];"
+                            : "ld.param.T D, [slots+I];";
+    case SF_OP_GET: return "mov.T D, A;";
+    case SF_OP_SET: return "mov.S A, B;";
     case SF_OP_THREAD: return "mov.u32 D, %tid.x;";
     case SF_OP_CLUSTER:
         return w->ir->cluster > 1 ? "mov.u32 D, %clusterid.x;" : "mov.u32 D, %ctaid.x;";
@@ -168,6 +173,7 @@ static const char *pattern(const writer *w, const sf_inst *inst) {
     case SF_OP_OR: return "or.pred D, A, B;";
     case SF_OP_NOT: return "not.pred D, A;";
     case SF_OP_CONVERT: return "cvt.T.S D, A;";
+    case SF_OP_WIDEN: return "cvt.u64.u32 D, A;";
     case SF_OP_LESS: return "setp.lt.S D, A, B;";
     case SF_OP_EQUAL: return "setp.eq.S D, A, B;";
     case SF_OP_SELECT: return "selp.T D, B, C, A;";
@@ -178,7 +184,11 @@ static const char *pattern(const writer *w, const sf_inst *inst) {
         return "spinN:\nld.acquire.gpu.global.u32 %t0, [A];\nsetp.lt.s32 %q0, %t0, B;\n"
                "@%q0 bra spinN;";
     case SF_OP_IF: return "@!A bra skipN;";
-    case SF_OP_END: return "skipN:";
+    case SF_OP_LOOP: return "loopN:\n.pragma \"nounroll\";";
+    case SF_OP_END:
+        if (inst + 1 < w->ir->insts + w->ir->count && inst[1].op == SF_OP_ELSE)
+            return "bra skipX;\nskipY:";
+        return inst->arg[1] ? "bra loopZ;\nskipY:" : "skipY:";
     case SF_OP_BARRIER: return "bar.sync 0;";
     case SF_OP_ARRIVE:
         return inst->imm ? "barrier.cluster.arrive.relaxed.aligned;"
@@ -194,7 +204,7 @@ static void write_pattern(const writer *w, sf_ref ref, const char *text) {
     const sf_inst *inst = &w->ir->insts[ref];
     for (;; text++) {
         int plain = 0;
-        while (text[plain] && !strchr("DABCTSIN", text[plain]))
+        while (text[plain] && !strchr("DABCTSINXYZ", text[plain]))
             plain++;
         sf_print(w->text, "%.*s", plain, text);
         text += plain;
@@ -203,8 +213,11 @@ static void write_pattern(const writer *w, sf_ref ref, const char *text) {
         case 'D': sf_print(w->text, "%s", value(w, ref).text); break;
         case 'T': sf_print(w->text, "%s", type_name[inst->type]); break;
         case 'S': sf_print(w->text, "%s", type_name[w->ir->insts[inst->arg[0]].type]); break;
-        case 'I': sf_print(w->text, "%" PRId64, 8 * inst->imm); break;
-        case 'N': sf_print(w->text, "%d", inst->op == SF_OP_END ? inst->arg[0] : ref); break;
+        case 'I': sf_print(w->text, "%" PRId64, inst->imm); break;
+        case 'N':
+        case 'X': sf_print(w->text, "%d", ref + (*text == 'X')); break;
+        case 'Y':
+        case 'Z': sf_print(w->text, "%d", inst->arg[*text - 'Y']); break;
         default: sf_print(w->text, "%s", value(w, inst->arg[*text - 'A']).text);
         }
     }
@@ -219,7 +232,7 @@ void sf_ptx_header(int arch, sf_text *text) {
 void sf_ptx_kernel(const sf_ir *ir, const char *name, int arch, sf_text *text) {
     writer w = {ir, text, arch};
     sf_print(text, "\n.visible .entry %s(.param .align 8 .b8 slots[%d])\n", name, 8 * ir->params);
-    sf_print(text, ".reqntid %d, 1, 1\n.minnctapersm %d\n", ir->threads, ir->resident_blocks);
+    sf_print(text, ".%sntid %d, 1, 1\n.minnctapersm %d\n", ir->sized_at_launch ? "max" : "req", ir->threads, ir->resident_blocks);
     if (ir->cluster > 1)
         sf_print(text, ".reqnctapercluster %d, 1, 1\n", ir->cluster);
     sf_print(text,
@@ -241,4 +254,11 @@ void sf_ptx_kernel(const sf_ir *ir, const char *name, int arch, sf_text *text) {
             write_store(&w, inst);
     }
     sf_print(text, "ret;\n}\n");
+}
+
+skipfft_status sf_ptx_module(const sf_ir *ir, int arch, char **ptx) {
+    sf_text text = {0};
+    sf_ptx_header(arch, &text);
+    sf_ptx_kernel(ir, SF_KERNEL_NAME, arch, &text);
+    return sf_text_finish(&text, ptx);
 }

@@ -9,4 +9,8 @@
 void sf_ptx_header(int arch, sf_text *text);
 void sf_ptx_kernel(const sf_ir *ir, const char *name, int arch, sf_text *text);
 
+/* A module of one kernel with this name. The caller frees the text. */
+#define SF_KERNEL_NAME "skipfft"
+skipfft_status sf_ptx_module(const sf_ir *ir, int arch, char **ptx);
+
 #endif

@@ -20,7 +20,6 @@ endforeach()
 
 find_package(CUDAToolkit QUIET)
 
-find_program(SKIPFFT_PTXAS ptxas HINTS ${CUDAToolkit_BIN_DIR})
 add_internal_program(assembly)
 skipfft_add_test(internal.assembly test_assembly)
 add_internal_program(guards)

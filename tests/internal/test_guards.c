@@ -76,7 +76,7 @@ static void check_traffic(const void *data) {
     REQUIRE_OK(skipfft_plan_query(plan, &info));
     sf_device_ops sampling = sf_host_ops;
     sampling.launch = launch_a_few_blocks;
-    plan->executable.device.ops = &sampling;
+    plan->executable->device.ops = &sampling;
 
     /* Only the pages that the sample touches are ever backed. */
     enum { LINE = 128 };
@@ -89,8 +89,8 @@ static void check_traffic(const void *data) {
     double sectors = (double)traffic.sector_bytes / (double)traffic.global_bytes;
     double conflicts =
         (double)traffic.shared_cycles / (double)sf_max(1, traffic.least_shared_cycles);
-    int chunks = (int)sf_ceil_div(plan->executable.route.series->batch,
-                                  plan->executable.route.series->chunk);
+    int chunks = (int)sf_ceil_div(plan->executable->route.series->batch,
+                                  plan->executable->route.series->chunk);
     CHECKF(info.passes <= g->passes && launches <= g->launches * chunks && sectors <= g->sectors &&
                conflicts <= g->conflicts,
            "%d passes in %d launches, sectors %.2f, conflicts %.2f", info.passes, launches, sectors,

@@ -47,7 +47,7 @@ skipfft_status __wrap_skipfft_plan_create_sized(skipfft_plan **plan, const skipf
     sf_model model = {&tiny, .seed = seed};
     sf_disturb_model(&model, &coefficients);
     SF_TRY(sf_plan_create(plan, desc, model));
-    const sf_route *route = &(*plan)->executable.route;
+    const sf_route *route = &(*plan)->executable->route;
     for (int i = 0; i < route->pass_count; i++) {
         const sf_pass *pass = &route->passes[i].tiling.pass;
 #define COUNT(name, condition) seen_##name += (condition);

@@ -1,0 +1,210 @@
+/* A step of a generic kernel: a butterfly of every radix, with every way in and out of it. */
+#include "kernel/butterfly.h"
+#include "kernel/generic/reader.h"
+
+typedef struct {
+    const sf_reader *reader;
+    sf_ir *ir;
+    sf_record record;
+    const sf_step_choices *choices;
+    sf_turn turn;
+    sf_line shared;
+    sf_ref table; /* the first entry's index */
+    sf_ref global[2]; /* variables for the first address, reading and writing */
+} step;
+
+#define FIELD(s, member) SF_MEMBER((s)->record, sf_script_step, member)
+
+static sf_ref takes_way(const step *s, bool writing, sf_way way) {
+    sf_ref chosen = sf_word(s->reader, writing ? FIELD(s, ways[SF_WRITING]) : FIELD(s, ways[SF_READING]));
+    return sf_ir_op2(s->ir, SF_OP_EQUAL, chosen, sf_ir_i32(s->ir, way));
+}
+
+/* ---- The ways ---- */
+
+static void move_shared(const step *s, bool writing, bool twiddled, int count, sf_complex *values) {
+    const sf_reader *r = s->reader;
+    sf_line entries = {s->table, sf_word(r, FIELD(s, table.step))};
+    /* Only the complex kernel has filters, whose first row is not all ones. */
+    int first_twiddled = !twiddled ? count : s->choices->ways[SF_READING][0] != SF_WAY_GLOBAL;
+    sf_complex twiddles[SF_GENERIC_RADIX];
+    for (int j = first_twiddled; j < count; j++) {
+        sf_ref entry = sf_table_address(r, sf_line_at(r, entries, j));
+        twiddles[j] = sf_load_complex(r, sf_complex_place(r, SF_SPACE_TABLE, entry, 0));
+    }
+    for (int j = 0; j < count; j++) {
+        sf_place place = sf_complex_place(r, SF_SPACE_SHARED, sf_line_at(r, s->shared, j), 0);
+        sf_complex x = writing ? values[j] : sf_load_complex(r, place);
+        x = j < first_twiddled ? x : sf_multiply(s->ir, x, twiddles[j]);
+        if (writing)
+            sf_store_complex(r, place, x);
+        else
+            values[j] = x;
+    }
+}
+
+static void move_global(const step *s, bool writing, bool real, int count, sf_complex *values) {
+    const sf_reader *r = s->reader;
+    sf_line line = {sf_ir_get(s->ir, s->global[writing]), sf_long_word(r, SF_PORT(writing, global.step))};
+    for (int j = 0; j < count; j++) {
+        sf_place place = sf_complex_place(r, SF_SPACE_GLOBAL, sf_line_at(r, line, j), 0);
+        place.count = real ? 1 : 2;
+        if (writing)
+            sf_store_complex(r, place, sf_apply_factors(r, values[j], true));
+        else
+            values[j] = sf_apply_factors(r, sf_load_complex(r, place), false);
+    }
+}
+
+/* The first digit kept only its lower bins, so each bin above the middle stands in for its mirror
+ * image, unless that one is computed as well. The item holds the coarsest digit, and so only its
+ * middle value may fall on either side. */
+typedef struct {
+    sf_line bins, lower, upper; /* the last two are addresses */
+    sf_ref length, stands_in;
+} fold;
+
+static fold fold_of(const step *s, bool writing) {
+    const sf_reader *r = s->reader;
+    sf_ir *ir = s->ir;
+    fold f = {.bins = sf_read_form(r, &s->turn, SF_PORT(writing, position), 0),
+              .length = sf_word(r, SF_PORT(writing, modulus))};
+    sf_ref base = sf_ir_get(ir, s->global[writing]), bytes = sf_long_word(r, SF_PORT(writing, fold_step));
+    sf_ref mirror = sf_ir_op2(ir, SF_OP_SUB, f.length, f.bins.first);
+    f.lower.first = sf_ir_op(ir, SF_OP_MAD, sf_ir_op1(ir, SF_OP_WIDEN, f.bins.first), bytes, base);
+    f.upper.first = sf_ir_op(ir, SF_OP_MAD, sf_ir_op1(ir, SF_OP_WIDEN, mirror), bytes, base);
+    f.lower.step = sf_ir_op2(ir, SF_OP_MUL, sf_ir_op1(ir, SF_OP_WIDEN, f.bins.step), bytes);
+    f.upper.step = sf_ir_op1(ir, SF_OP_NEG, f.lower.step);
+    sf_ref digit = sf_read_form(r, &s->turn, SF_PORT(writing, done), 0).first;
+    sf_ref doubled = sf_ir_op2(ir, SF_OP_ADD, digit, digit);
+    sf_ref above_zero = sf_ir_op2(ir, SF_OP_LESS, sf_ir_i32(ir, 0), digit);
+    f.stands_in = sf_ir_op2(ir, SF_OP_AND, above_zero,
+                            sf_ir_op2(ir, SF_OP_LESS, doubled, sf_word(r, SF_PORT(writing, fold_radix))));
+    return f;
+}
+
+typedef struct {
+    sf_place place;
+    sf_ref mirrored, edge;
+} bin;
+
+static bin middle_bin(const step *s, const fold *f, bool writing, int j) {
+    const sf_reader *r = s->reader;
+    sf_ir *ir = s->ir;
+    sf_ref index = sf_line_at(r, f->bins, j), doubled = sf_ir_op2(ir, SF_OP_ADD, index, index);
+    bin b = {.mirrored = sf_ir_op2(ir, SF_OP_LESS, f->length, doubled)};
+    b.edge = sf_ir_op2(ir, SF_OP_EQUAL, f->length, doubled);
+    sf_ref above = sf_line_at(r, f->upper, j);
+    sf_ref address = sf_ir_op(ir, SF_OP_SELECT, b.mirrored, above, sf_line_at(r, f->lower, j));
+    if (!writing) {
+        sf_ref spill = sf_read_address(r, &s->turn, SF_PORT(writing, spill), r->spill).first;
+        sf_ref spills = sf_ir_op2(ir, SF_OP_AND, b.edge, sf_port_has(r, writing, SF_PORT_SPILLS));
+        address = sf_ir_op(ir, SF_OP_SELECT, spills, spill, address);
+    }
+    sf_ref guard = sf_ir_op2(ir, SF_OP_OR, sf_ir_op1(ir, SF_OP_NOT, b.mirrored), f->stands_in);
+    b.place = sf_complex_place(r, SF_SPACE_GLOBAL, address, guard);
+    return b;
+}
+
+static bin bin_of(const step *s, const fold *f, bool writing, int j, int count) {
+    if (j == count / 2)
+        return middle_bin(s, f, writing, j);
+    bool upper = j > count / 2;
+    sf_ref address = sf_line_at(s->reader, upper ? f->upper : f->lower, j);
+    bin b = {sf_complex_place(s->reader, SF_SPACE_GLOBAL, address, upper ? f->stands_in : 0),
+             .mirrored = sf_ir_bool(s->ir, upper)};
+    b.edge = j ? sf_ir_bool(s->ir, false) : sf_ir_op2(s->ir, SF_OP_EQUAL, f->bins.first, sf_ir_i32(s->ir, 0));
+    return b;
+}
+
+static void move_folded(const step *s, bool writing, int count, sf_complex *values) {
+    const sf_reader *r = s->reader;
+    sf_ir *ir = s->ir;
+    fold f = fold_of(s, writing);
+    for (int j = 0; j < count; j++) {
+        bin b = bin_of(s, &f, writing, j, count);
+        /* An earlier pass may have left its results in the real array. */
+        b.place.aligned = writing ? 0 : sf_is_aligned(r, r->address[writing]);
+        sf_complex x = writing ? values[j] : sf_apply_factors(r, sf_load_complex(r, b.place), false);
+        sf_ref halved = writing ? sf_ir_bool(ir, false)
+                                : sf_ir_op2(ir, SF_OP_AND, b.edge, sf_port_has(r, writing, SF_PORT_HALVES));
+        x = sf_adjust_bin(ir, x, b.mirrored, b.edge, halved);
+        if (writing)
+            sf_store_complex(r, b.place, sf_apply_factors(r, x, true));
+        else
+            values[j] = x;
+    }
+}
+
+static void move(const step *s, bool writing, sf_way way, int radix, sf_complex *values) {
+    if (way == SF_WAY_FOLDED)
+        move_folded(s, writing, radix, values);
+    else if (way == SF_WAY_GLOBAL || way == SF_WAY_REAL)
+        move_global(s, writing, way == SF_WAY_REAL, radix, values);
+    else
+        move_shared(s, writing, way == SF_WAY_TWIDDLED, s->choices->real ? radix / 2 + 1 : radix, values);
+}
+
+/* ---- The choices ---- */
+
+static void move_as_chosen(const step *s, bool writing, int radix, sf_complex *values) {
+    int count = s->choices->way_count[writing];
+    bool joins = count > 1 && !writing;
+    sf_carried joined = sf_carry(s->reader, joins ? radix : 0);
+    for (int i = 0; i < count; i++) {
+        sf_way way = s->choices->ways[writing][i];
+        if (i + 1 < count)
+            sf_ir_if(s->ir, takes_way(s, writing, way));
+        move(s, writing, way, radix, values);
+        sf_set_carried(s->reader, &joined, values);
+        if (i + 1 < count)
+            sf_ir_else(s->ir);
+    }
+    for (int i = 1; i < count; i++)
+        sf_ir_end(s->ir);
+    sf_get_carried(s->reader, &joined, values);
+}
+
+static void choose_radix(const step *s, int least, int most) {
+    if (least == most) {
+        sf_complex values[SF_GENERIC_RADIX] = {0};
+        move_as_chosen(s, false, most, values);
+        bool to_real = s->choices->ways[SF_WRITING][0] == SF_WAY_REAL;
+        (to_real ? sf_butterfly_to_real : sf_butterfly)(s->ir, most, values);
+        move_as_chosen(s, true, most, values);
+        return;
+    }
+    int middle = (least + most + 1) / 2;
+    sf_ref radix = sf_word(s->reader, FIELD(s, radix));
+    sf_ir_if(s->ir, sf_ir_op2(s->ir, SF_OP_LESS, radix, sf_ir_i32(s->ir, middle)));
+    choose_radix(s, least, middle - 1);
+    sf_ir_else(s->ir);
+    choose_radix(s, middle, most);
+    sf_ir_end(s->ir);
+}
+
+/* A way to global memory is the first of the choices. */
+static sf_ref find_global(const step *s, bool writing) {
+    const sf_reader *r = s->reader;
+    sf_way way = s->choices->ways[writing][0];
+    sf_ref address = sf_ir_variable_of(s->ir, r->address[writing]);
+    if (way == SF_WAY_SHARED || way == SF_WAY_TWIDDLED)
+        return address;
+    sf_ir_if(s->ir, takes_way(s, writing, way));
+    sf_line line = sf_read_address(r, &s->turn, SF_PORT(writing, global), r->address[writing]);
+    sf_ir_set(s->ir, address, line.first);
+    sf_ir_end(s->ir);
+    return address;
+}
+
+void sf_emit_step(const sf_reader *r, sf_record record, const sf_step_choices *choices) {
+    step s = {r, r->ir, record, .choices = choices};
+    s.turn = sf_begin_items(r, FIELD(&s, walk), SF_GENERIC_DIMS - 1);
+    s.shared = sf_shared_line(r, &s.turn);
+    sf_ref row = sf_ir_op2(r->ir, SF_OP_MUL, r->done, sf_word(r, FIELD(&s, entries_per_done)));
+    s.table = sf_read_form(r, &s.turn, FIELD(&s, table), row).first;
+    s.global[SF_READING] = find_global(&s, false);
+    s.global[SF_WRITING] = find_global(&s, true);
+    choose_radix(&s, 2, SF_GENERIC_RADIX);
+    sf_end_items(r, &s.turn);
+}

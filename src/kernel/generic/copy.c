@@ -1,0 +1,298 @@
+/* A generic kernel's copy between a side and the tile, with all that a side may need on the way. */
+#include "kernel/generic/reader.h"
+#include "kernel/index.h"
+
+enum { VALUES = SF_GENERIC_COPIED };
+
+typedef struct {
+    const sf_reader *reader;
+    sf_ir *ir;
+    bool writing;
+    sf_turn turn;
+    sf_line index;
+    sf_ref address[VALUES], wanted[VALUES]; /* variables */
+    sf_carried values;
+} copy;
+
+#define WORD(c, member) sf_word((c)->reader, SF_PORT((c)->writing, member))
+#define LONG_WORD(c, member) sf_long_word((c)->reader, SF_PORT((c)->writing, member))
+#define FORM(c, member, plus) sf_read_form((c)->reader, &(c)->turn, SF_PORT((c)->writing, member), plus)
+
+static void if_port_has(const copy *c, int feature) {
+    sf_ir_if(c->ir, sf_port_has(c->reader, c->writing, feature));
+}
+
+static sf_ref is_below(const copy *c, sf_line line, int j, sf_ref bound) {
+    return sf_ir_op2(c->ir, SF_OP_LESS, sf_line_at(c->reader, line, j), bound);
+}
+
+static sf_ref is_in_tile(const copy *c, int j) {
+    sf_ref in_dim = is_below(c, FORM(c, copied, 0), j, WORD(c, copied_size));
+    return sf_ir_op2(c->ir, SF_OP_AND, in_dim, is_below(c, FORM(c, copy.lane, 0), j, c->reader->live_lanes));
+}
+
+/* Whether `index` is 0 or half of `length`. */
+static sf_ref is_own_mirror(sf_ir *ir, sf_ref index, sf_ref length) {
+    sf_ref first = sf_ir_op2(ir, SF_OP_EQUAL, index, sf_ir_int(ir, sf_ir_type(ir, index), 0));
+    sf_ref middle = sf_ir_op2(ir, SF_OP_EQUAL, sf_ir_op2(ir, SF_OP_ADD, index, index), length);
+    return sf_ir_op2(ir, SF_OP_OR, first, middle);
+}
+
+/* ---- The last pass over a long real axis ---- */
+
+static sf_ref done_at(const copy *c, int j) {
+    return sf_line_at(c->reader, FORM(c, done, c->reader->done), j);
+}
+
+static sf_ref bin_at(const copy *c, int j) {
+    sf_ref position = sf_line_at(c->reader, FORM(c, position, 0), j);
+    sf_ref done = sf_ir_convert(c->ir, SF_I64, done_at(c, j));
+    return sf_ir_op(c->ir, SF_OP_MAD_WIDE, position, WORD(c, done_length), done);
+}
+
+static sf_ref is_mirrored(const copy *c, sf_ref bin) {
+    sf_ref doubled = sf_ir_op2(c->ir, SF_OP_ADD, bin, bin);
+    return sf_ir_op2(c->ir, SF_OP_LESS, LONG_WORD(c, modulus), doubled);
+}
+
+/* A bin above the middle stands in for its mirror image, unless that one is computed as well. */
+static void fold_address(const copy *c, int j) {
+    sf_ir *ir = c->ir;
+    sf_ref bin = bin_at(c, j), mirrored = is_mirrored(c, bin);
+    sf_ref mirror = sf_ir_op2(ir, SF_OP_SUB, LONG_WORD(c, modulus), bin);
+    sf_ref folded = sf_ir_op(ir, SF_OP_SELECT, mirrored, mirror, bin);
+    sf_ref row = sf_ir_get(ir, c->address[j]);
+    sf_ir_set(ir, c->address[j], sf_ir_op(ir, SF_OP_MAD, folded, LONG_WORD(c, fold_step), row));
+
+    sf_ref done = done_at(c, j), radix = WORD(c, fold_radix), multiplier = WORD(c, fold_multiplier);
+    sf_ref quotient = sf_divide_by_reciprocal(ir, done, multiplier, WORD(c, fold_shift));
+    sf_ref digit = sf_ir_op2(ir, SF_OP_SUB, done, sf_ir_op2(ir, SF_OP_MUL, quotient, radix));
+    sf_ref repeated = sf_ir_op2(ir, SF_OP_AND, mirrored, is_own_mirror(ir, digit, radix));
+    sf_ref unique = sf_ir_op1(ir, SF_OP_NOT, repeated);
+    sf_ir_set(ir, c->wanted[j], sf_ir_op2(ir, SF_OP_AND, sf_ir_get(ir, c->wanted[j]), unique));
+}
+
+/* ---- Addresses ---- */
+
+static void spill_address(const copy *c, int j) {
+    const sf_reader *r = c->reader;
+    sf_ref column = sf_line_at(r, FORM(c, column, r->place), j);
+    sf_ref spills = sf_ir_op2(c->ir, SF_OP_EQUAL, column, WORD(c, spilled_column));
+    sf_ref spill = sf_line_at(r, sf_read_address(r, &c->turn, SF_PORT(c->writing, spill), r->spill), j);
+    sf_ir_set(c->ir, c->address[j], sf_ir_op(c->ir, SF_OP_SELECT, spills, spill, sf_ir_get(c->ir, c->address[j])));
+}
+
+static void find_addresses(copy *c) {
+    const sf_reader *r = c->reader;
+    sf_line line = sf_read_address(r, &c->turn, SF_PORT(c->writing, global), r->address[c->writing]);
+    for (int j = 0; j < VALUES; j++) {
+        sf_ref in_bound = is_below(c, c->index, j, WORD(c, bound));
+        c->wanted[j] = sf_ir_variable_of(c->ir, sf_ir_op2(c->ir, SF_OP_AND, in_bound, is_in_tile(c, j)));
+        c->address[j] = sf_ir_variable_of(c->ir, sf_line_at(r, line, j));
+    }
+    if_port_has(c, SF_PORT_FOLDS);
+    for (int j = 0; j < VALUES; j++)
+        fold_address(c, j);
+    sf_ir_end(c->ir);
+    if_port_has(c, SF_PORT_SPILLS);
+    for (int j = 0; j < VALUES; j++)
+        spill_address(c, j);
+    sf_ir_end(c->ir);
+}
+
+/* ---- Global memory ---- */
+
+static void move_scalar(const copy *c, sf_place place, sf_term *x) {
+    sf_ref value = c->writing ? sf_term_value(c->ir, *x, c->reader->type) : 0;
+    if (c->writing)
+        sf_ir_store(c->ir, place, &value);
+    else
+        sf_ir_load(c->ir, place, &value);
+    *x = sf_term_of(value);
+}
+
+static void move_value(const copy *c, sf_format format, bool whole, int j, sf_complex *x) {
+    const sf_reader *r = c->reader;
+    sf_place place = {SF_SPACE_GLOBAL, format, .count = whole ? 2 : 1, .address = sf_ir_get(c->ir, c->address[j])};
+    place.guard = sf_ir_get(c->ir, c->wanted[j]);
+    if (whole && c->writing) {
+        sf_store_complex(r, place, *x);
+    } else if (whole) {
+        *x = sf_load_complex(r, place);
+    } else {
+        move_scalar(c, place, &x->re);
+        sf_ref complex = sf_ir_op1(c->ir, SF_OP_NOT, sf_port_has(r, c->writing, SF_PORT_REAL));
+        place.guard = sf_ir_op2(c->ir, SF_OP_AND, place.guard, complex);
+        place.offset = sf_format_bytes(format);
+        move_scalar(c, place, &x->im);
+    }
+}
+
+static void move_in_format(const copy *c, sf_format format, bool whole) {
+    sf_complex x[VALUES] = {0};
+    if (c->writing)
+        sf_get_carried(c->reader, &c->values, x);
+    for (int j = 0; j < VALUES; j++)
+        move_value(c, format, whole, j, &x[j]);
+    if (!c->writing)
+        sf_set_carried(c->reader, &c->values, x);
+}
+
+static void move_global(const copy *c) {
+    const sf_reader *r = c->reader;
+    sf_ir *ir = c->ir;
+    sf_ref whole = sf_port_has(r, c->writing, SF_PORT_WHOLE);
+    sf_ir_if(ir, sf_ir_op2(ir, SF_OP_AND, whole, sf_is_aligned(r, r->address[c->writing])));
+    move_in_format(c, r->working, true);
+    int regions = 1;
+    for (sf_format half = SF_FORMAT_F16; half <= SF_FORMAT_BF16 && r->type == SF_F32; half++) {
+        sf_ir_else(ir);
+        sf_ir_if(ir, sf_ir_op2(ir, SF_OP_EQUAL, WORD(c, format), sf_ir_i32(ir, half)));
+        move_in_format(c, half, false);
+        regions++;
+    }
+    sf_ir_else(ir);
+    move_in_format(c, r->working, false);
+    while (regions-- > 0)
+        sf_ir_end(ir);
+}
+
+/* ---- What is done to the values ---- */
+
+static void apply_factors(const copy *c, sf_complex *x) {
+    for (int j = 0; j < VALUES; j++)
+        x[j] = sf_apply_factors(c->reader, x[j], c->writing);
+}
+
+static void adjust_folded(const copy *c, sf_complex *x) {
+    for (int j = 0; j < VALUES; j++) {
+        sf_ref bin = bin_at(c, j), edge = is_own_mirror(c->ir, bin, LONG_WORD(c, modulus));
+        sf_ref halved = c->writing ? sf_ir_bool(c->ir, false) : edge;
+        x[j] = sf_adjust_bin(c->ir, x[j], is_mirrored(c, bin), edge, halved);
+    }
+}
+
+static sf_ref is_edge(const copy *c, int j) {
+    sf_ir *ir = c->ir;
+    sf_ref index = sf_line_at(c->reader, c->index, j);
+    sf_ref first = sf_ir_op2(ir, SF_OP_EQUAL, index, sf_ir_i32(ir, 0));
+    return sf_ir_op2(ir, SF_OP_OR, first, sf_ir_op2(ir, SF_OP_EQUAL, index, WORD(c, middle)));
+}
+
+static void make_edges_real(const copy *c, sf_complex *x) {
+    for (int j = 0; j < VALUES; j++)
+        x[j].im = sf_term_select(c->ir, is_edge(c, j), (sf_term){0}, x[j].im);
+}
+
+static void halve_edges(const copy *c, sf_complex *x) {
+    for (int j = 0; j < VALUES && !c->writing; j++) {
+        x[j].re = sf_term_select(c->ir, is_edge(c, j), sf_term_scale(x[j].re, 0.5), x[j].re);
+        x[j].im = sf_term_select(c->ir, is_edge(c, j), sf_term_scale(x[j].im, 0.5), x[j].im);
+    }
+}
+
+static sf_complex table_entry(const copy *c, sf_ref table, sf_ref index, sf_ref guard) {
+    const sf_reader *r = c->reader;
+    sf_ref address = sf_table_address(r, sf_ir_op2(c->ir, SF_OP_ADD, table, index));
+    return sf_load_complex(r, sf_complex_place(r, SF_SPACE_TABLE, address, guard));
+}
+
+static void apply_chirp(const copy *c, sf_complex *x) {
+    for (int j = 0; j < VALUES; j++) {
+        sf_ref index = sf_line_at(c->reader, c->index, j), inside = is_below(c, c->index, j, WORD(c, bound));
+        x[j] = sf_multiply(c->ir, x[j], sf_conjugate(table_entry(c, WORD(c, chirp), index, inside)));
+    }
+}
+
+/* Only values that lie beyond the tile have powers that lie beyond the tables. */
+static sf_complex root_at(const copy *c, sf_ref power) {
+    sf_ir *ir = c->ir;
+    sf_ref inside = sf_ir_op2(ir, SF_OP_LESS, power, LONG_WORD(c, modulus));
+    sf_ref fine = sf_ir_op2(ir, SF_OP_AND, sf_ir_convert(ir, SF_I32, power), WORD(c, root_mask));
+    sf_ref coarse = sf_ir_convert(ir, SF_I32, sf_ir_op2(ir, SF_OP_SHIFT, power, WORD(c, root_shift)));
+    sf_complex root = table_entry(c, WORD(c, fine_roots), fine, 0);
+    return sf_multiply(ir, root, table_entry(c, WORD(c, coarse_roots), coarse, inside));
+}
+
+/* The power is position * done, and only one of these changes within an item. */
+static void apply_twiddles(const copy *c, sf_complex *x) {
+    sf_ir *ir = c->ir;
+    sf_line position = FORM(c, position, 0), done = FORM(c, done, c->reader->done);
+    sf_ref zero = sf_ir_int(ir, SF_I64, 0);
+    sf_ref step = sf_ir_op(ir, SF_OP_MAD_WIDE, position.step, done.first,
+                           sf_ir_op(ir, SF_OP_MAD_WIDE, position.first, done.step, zero));
+    sf_complex roots[VALUES] = {root_at(c, sf_ir_op(ir, SF_OP_MAD_WIDE, position.first, done.first, zero))};
+    for (int known = 1; known < VALUES; known *= 2, step = sf_ir_op2(ir, SF_OP_ADD, step, step)) {
+        sf_complex factor = root_at(c, step);
+        for (int j = 0; j < known; j++)
+            roots[known + j] = sf_multiply(ir, roots[j], factor);
+    }
+    for (int j = 0; j < VALUES; j++)
+        x[j] = sf_multiply(ir, x[j], roots[j]);
+}
+
+static void change_values(const copy *c) {
+    static const struct {
+        int feature; /* 0 for always */
+        void (*apply)(const copy *, sf_complex *);
+    } changes[] = {{0, apply_factors},
+                   {SF_PORT_FOLDS, adjust_folded},
+                   {SF_PORT_EDGES, make_edges_real}, {SF_PORT_HALVES, halve_edges},
+                   {SF_PORT_CHIRPS, apply_chirp},
+                   {SF_PORT_TWIDDLES, apply_twiddles}};
+    for (int i = 0; i < SF_COUNT(changes); i++) {
+        int at = c->writing ? SF_COUNT(changes) - 1 - i : i;
+        if (changes[at].feature)
+            if_port_has(c, changes[at].feature);
+        sf_complex x[VALUES];
+        sf_get_carried(c->reader, &c->values, x);
+        changes[at].apply(c, x);
+        sf_set_carried(c->reader, &c->values, x);
+        if (changes[at].feature)
+            sf_ir_end(c->ir);
+    }
+}
+
+/* ---- The whole copy ---- */
+
+static void move_shared(const copy *c) {
+    const sf_reader *r = c->reader;
+    sf_line line = sf_shared_line(r, &c->turn);
+    sf_complex x[VALUES];
+    if (!c->writing)
+        sf_get_carried(r, &c->values, x);
+    for (int j = 0; j < VALUES; j++) {
+        sf_place place = sf_complex_place(r, SF_SPACE_SHARED, sf_line_at(r, line, j), is_in_tile(c, j));
+        if (c->writing)
+            x[j] = sf_load_complex(r, place);
+        else
+            sf_store_complex(r, place, x[j]);
+    }
+    if (c->writing)
+        sf_set_carried(r, &c->values, x);
+}
+
+void sf_emit_copy(const sf_reader *r, bool writing) {
+    sf_ir *ir = r->ir;
+    copy c = {r, ir, .writing = writing};
+    sf_ir_if(ir, sf_ir_op2(ir, SF_OP_LESS, sf_ir_i32(ir, 0), WORD(&c, copy.items)));
+    if (writing)
+        sf_ir_sync(ir, SF_OP_BARRIER, 0);
+    c.turn = sf_begin_items(r, SF_PORT(writing, copy), SF_GENERIC_DIMS);
+    c.index = FORM(&c, index, sf_ir_op2(ir, SF_OP_MUL, r->place, WORD(&c, index_per_place)));
+    c.values = sf_carry(r, VALUES);
+    if (writing) {
+        move_shared(&c);
+        change_values(&c);
+    }
+    find_addresses(&c);
+    move_global(&c);
+    if (!writing) {
+        change_values(&c);
+        move_shared(&c);
+    }
+    sf_end_items(r, &c.turn);
+    if (!writing)
+        sf_ir_sync(ir, SF_OP_BARRIER, 0);
+    sf_ir_end(ir);
+}

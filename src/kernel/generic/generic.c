@@ -1,0 +1,137 @@
+#include "kernel/generic/generic.h"
+
+#include "kernel/generic/reader.h"
+#include "kernel/index.h"
+
+#define SCRIPT_WORD(r, member) sf_word(r, SF_MEMBER(SF_SCRIPT, sf_script, member))
+
+/* A loop over records of the arguments, which counts in bytes. */
+typedef struct {
+    sf_ref counter, start, further;
+    size_t bytes;
+} records;
+
+static records begin_records(sf_ir *ir, int first, sf_ref count, size_t bytes) {
+    records loop = {sf_ir_variable_of(ir, sf_ir_i32(ir, first * (int64_t)bytes)), .bytes = bytes};
+    sf_ref end = sf_ir_op2(ir, SF_OP_MUL, count, sf_ir_i32(ir, (int64_t)bytes));
+    loop.start = sf_ir_loop(ir);
+    loop.further = sf_ir_get(ir, loop.counter);
+    sf_ir_if(ir, sf_ir_op2(ir, SF_OP_LESS, loop.further, end));
+    return loop;
+}
+
+static void end_records(sf_ir *ir, const records *loop) {
+    sf_ref next = sf_ir_op2(ir, SF_OP_ADD, loop->further, sf_ir_i32(ir, (int64_t)loop->bytes));
+    sf_ir_set(ir, loop->counter, next);
+    sf_ir_repeat(ir, loop->start);
+}
+
+/* ---- The tile ---- */
+
+static sf_ref loop_slot(sf_ir *ir, const records *loop, sf_type type, int slot) {
+    return sf_ir_param_at(ir, type, (size_t)(SF_SLOT_LOOPS + slot) * sizeof(sf_slot), loop->further);
+}
+
+/* Every channel's value at the tile's first element. */
+static void sum_loops(const sf_reader *r, sf_ref starts[SF_CHANNELS]) {
+    sf_ir *ir = r->ir;
+    static const sf_channel channels[] = {SF_SIGNAL, SF_SPECTRUM, SF_SPILL, SF_LANE, SF_DONE, SF_PLACE};
+    for (int i = 0; i < SF_COUNT(channels); i++) {
+        bool narrow = channels[i] == SF_DONE || channels[i] == SF_PLACE;
+        starts[channels[i]] = sf_ir_variable_of(ir, sf_ir_int(ir, narrow ? SF_I32 : SF_I64, 0));
+    }
+    sf_ref rest = sf_ir_variable_of(ir, sf_ir_special(ir, SF_OP_CLUSTER));
+    records loop = begin_records(ir, 0, SCRIPT_WORD(r, loop_count), SF_LOOP_SLOTS * sizeof(sf_slot));
+    sf_ref quotient = sf_ir_get(ir, rest), wide = sf_ir_op1(ir, SF_OP_WIDEN, quotient);
+    for (int i = 0; i < SF_COUNT(channels); i++) {
+        sf_ref sum = starts[channels[i]];
+        sf_type type = sf_ir_type(ir, sum);
+        sf_ref step = loop_slot(ir, &loop, type, channels[i]);
+        sf_ir_set(ir, sum, sf_ir_op(ir, SF_OP_MAD, type == SF_I64 ? wide : quotient, step, sf_ir_get(ir, sum)));
+    }
+    sf_ref multiplier = loop_slot(ir, &loop, SF_I32, SF_LOOP_MULTIPLIER);
+    sf_ir_set(ir, rest, sf_divide_by_reciprocal(ir, quotient, multiplier, loop_slot(ir, &loop, SF_I32, SF_LOOP_SHIFT)));
+    end_records(ir, &loop);
+    for (int i = 0; i < SF_COUNT(channels); i++)
+        starts[channels[i]] = sf_ir_get(ir, starts[channels[i]]);
+}
+
+static sf_ref address_of(const sf_reader *r, sf_ref array, sf_ref scalars, sf_ref scalar_bytes) {
+    return sf_ir_op(r->ir, SF_OP_MAD, scalars, sf_ir_op1(r->ir, SF_OP_WIDEN, scalar_bytes), array);
+}
+
+static void locate_tile(sf_reader *r) {
+    sf_ir *ir = r->ir;
+    sf_ref starts[SF_CHANNELS], arrays[SF_SPILL + 1];
+    sum_loops(r, starts);
+    for (int channel = SF_SIGNAL; channel <= SF_SPILL; channel++)
+        arrays[channel] = sf_ir_param(ir, SF_I64, channel);
+    sf_ref reversed = sf_ir_op2(ir, SF_OP_LESS, sf_ir_i32(ir, 0), SCRIPT_WORD(r, reads_spectrum));
+    for (int port = SF_READING; port <= SF_WRITING; port++) {
+        sf_ref array = sf_ir_op(ir, SF_OP_SELECT, reversed, arrays[!port], arrays[port]);
+        sf_ref start = sf_ir_op(ir, SF_OP_SELECT, reversed, starts[!port], starts[port]);
+        r->address[port] = address_of(r, array, start, sf_word(r, SF_PORT(port, scalar_bytes)));
+    }
+    /* Where a column spills, both sides have one format. */
+    r->spill = address_of(r, arrays[SF_SPILL], starts[SF_SPILL], sf_word(r, SF_PORT(SF_READING, scalar_bytes)));
+    r->done = starts[SF_DONE];
+    r->place = starts[SF_PLACE];
+    r->live_lanes = sf_lanes_from(ir, sf_ir_param(ir, SF_I64, SF_SLOT_LANES), starts[SF_LANE]);
+}
+
+/* ---- The steps ---- */
+
+static sf_step_choices oriented(sf_step_choices forward, bool reversed) {
+    sf_step_choices choices = forward;
+    for (int port = SF_READING; port <= SF_WRITING && reversed; port++) {
+        choices.way_count[port] = forward.way_count[!port];
+        for (int i = 0; i < forward.way_count[!port]; i++)
+            choices.ways[port][i] = forward.ways[!port][i];
+    }
+    return choices;
+}
+
+/* From step `first` on, with a barrier before each but that one. */
+static void emit_steps(const sf_reader *r, int first, sf_step_choices choices) {
+    sf_ir *ir = r->ir;
+    records loop = begin_records(ir, first, SCRIPT_WORD(r, step_count), sizeof(sf_script_step));
+    sf_ref start = sf_ir_i32(ir, first * (int64_t)sizeof(sf_script_step));
+    sf_ir_if(ir, sf_ir_op2(ir, SF_OP_LESS, start, loop.further));
+    sf_ir_sync(ir, SF_OP_BARRIER, 0);
+    sf_ir_end(ir);
+    sf_emit_step(r, (sf_record){SF_MEMBER(SF_SCRIPT, sf_script, steps).offset, loop.further}, &choices);
+    end_records(ir, &loop);
+}
+
+static void emit_real(const sf_reader *r, bool reversed) {
+    sf_step_choices real = oriented((sf_step_choices){true, {1, 1}, {{SF_WAY_REAL}, {SF_WAY_TWIDDLED}}}, reversed);
+    sf_step_choices others = {false, {1, 2}, {{SF_WAY_SHARED}, {SF_WAY_FOLDED, SF_WAY_TWIDDLED}}};
+    for (int part = 0; part < 2; part++) {
+        if (part == reversed)
+            sf_emit_step(r, SF_MEMBER(SF_SCRIPT, sf_script, steps), &real);
+        else
+            emit_steps(r, 1, oriented(others, reversed));
+        if (part == 0)
+            sf_ir_sync(r->ir, SF_OP_BARRIER, 0);
+    }
+}
+
+static void emit_complex(const sf_reader *r) {
+    sf_emit_copy(r, false);
+    emit_steps(r, 0, (sf_step_choices){false, {2, 3}, {{SF_WAY_GLOBAL, SF_WAY_SHARED}, {SF_WAY_GLOBAL, SF_WAY_TWIDDLED, SF_WAY_SHARED}}});
+    sf_emit_copy(r, true);
+}
+
+void sf_emit_generic(sf_ir *ir, const sf_pass *pass) {
+    sf_reader r = {ir, pass->working, .type = pass->working == SF_FORMAT_F64 ? SF_F64 : SF_F32};
+    ir->sized_at_launch = true;
+    ir->threads = sf_generic_threads(pass->working);
+    ir->resident_blocks = 1;
+    ir->params = SF_GENERIC_SLOTS;
+    locate_tile(&r);
+    sf_ir_sync(ir, SF_OP_GRID_WAIT, 0);
+    if (pass->generic == SF_GENERIC_REAL)
+        emit_real(&r, pass->reversed);
+    else
+        emit_complex(&r);
+}

@@ -1,0 +1,86 @@
+/* The steps in which a generic kernel does a pass.
+ *
+ * The tile stays in one layout from the first step to the last, so each step writes where it read.
+ * Steps reach plain arrays themselves; whatever else a side needs is done by a copy. The transform
+ * is symmetric, so the complex kernel does reversed passes by exchanging their sides. */
+#ifndef SF_KERNEL_GENERIC_OUTLINE_H
+#define SF_KERNEL_GENERIC_OUTLINE_H
+
+#include <stdbool.h>
+
+#include "base/format.h"
+#include "kernel/pass.h"
+
+enum {
+    SF_GENERIC_RADIX = 16,
+    SF_GENERIC_PRIME = 13,
+    SF_GENERIC_DIMS = 6,
+    SF_GENERIC_STEPS = 8,
+    SF_GENERIC_COPIED = 8 /* the values in an item of a copy */
+};
+
+enum { SF_READING, SF_WRITING };
+
+/* Where a step's values come from or go. */
+typedef enum {
+    SF_WAY_SHARED,
+    SF_WAY_TWIDDLED, /* shared memory, and multiplied by a table on the way */
+    SF_WAY_GLOBAL,
+    SF_WAY_REAL,
+    SF_WAY_FOLDED /* half a spectrum in global memory */
+} sf_way;
+
+typedef struct {
+    int axis;
+    int32_t size, stride; /* in shared memory */
+    int32_t rest, done;   /* the products of the later and of the earlier radices */
+    int32_t weight[2];    /* by side */
+} sf_generic_dim;
+
+typedef struct {
+    int held;      /* negative in a copy of a single value */
+    int32_t radix; /* 0 in a copy */
+    bool returning;
+    uint8_t ways[2];
+    /* The dims of an item, and how many of each; neighbouring threads differ in the first. */
+    int order[SF_GENERIC_DIMS], order_count;
+    int32_t counts[SF_GENERIC_DIMS], items;
+} sf_generic_step;
+
+typedef struct {
+    const sf_pass *pass;
+    sf_generic_dim dims[SF_GENERIC_DIMS];
+    int layout[SF_GENERIC_DIMS]; /* the dims in shared memory, the innermost first */
+    int dim_count, step_count;
+    int32_t elements;
+    sf_generic_step steps[SF_GENERIC_STEPS]; /* from the first digit to the last */
+    sf_generic_step copies[2];               /* by side, if that is staged */
+} sf_outline;
+
+/* The pass fits the limits above, and must outlive the outline. */
+void sf_outline_build(sf_outline *outline, const sf_pass *pass);
+
+/* Sets the strides and the elements from the padding after each dim of the layout. */
+void sf_outline_lay_out(sf_outline *outline, const uint8_t *padding);
+
+/* padding.c: the padding with the fewest bank conflicts, within the pass's shared limit. */
+void sf_choose_padding(sf_pass *pass);
+
+/* Whether only a copy can do what this side needs. */
+bool sf_side_needs_copy(const sf_pass *pass, int side);
+
+/* The side at which the first digit is transformed. */
+static inline int sf_first_side(const sf_pass *pass) {
+    return pass->generic == SF_GENERIC_REAL ? SF_SIGNAL : sf_read_side(pass);
+}
+
+static inline bool sf_is_convolved(const sf_axis *axis) {
+    return axis->method == SF_BLUESTEIN || axis->method == SF_CONVOLVE;
+}
+
+/* All of a processor's registers go to this many threads. */
+static inline int sf_generic_threads(sf_format working) {
+    return working == SF_FORMAT_F64 ? 512 : 1024;
+}
+
+#endif

@@ -1,0 +1,125 @@
+#include "kernel/generic/reader.h"
+
+sf_ref sf_port_has(const sf_reader *r, bool writing, int feature) {
+    sf_ir *ir = r->ir;
+    sf_ref features = sf_word(r, SF_PORT(writing, features));
+    sf_ref bit = sf_ir_op2(ir, SF_OP_AND, features, sf_ir_i32(ir, feature));
+    return sf_ir_op2(ir, SF_OP_LESS, sf_ir_i32(ir, 0), bit);
+}
+
+static sf_record element(sf_record array, int index, size_t bytes) {
+    array.offset += (size_t)index * bytes;
+    return array;
+}
+
+/* ---- Items ---- */
+
+sf_turn sf_begin_items(const sf_reader *r, sf_record walk, int dims) {
+    sf_ir *ir = r->ir;
+    sf_turn turn = {walk, .quotient_count = dims,
+                    .number = sf_ir_variable_of(ir, sf_ir_special(ir, SF_OP_THREAD))};
+    turn.loop = sf_ir_loop(ir);
+    sf_ref item = turn.quotients[0] = sf_ir_get(ir, turn.number);
+    sf_ir_if(ir, sf_ir_op2(ir, SF_OP_LESS, item, sf_word(r, SF_MEMBER(walk, sf_script_walk, items))));
+    sf_record reciprocals = SF_MEMBER(walk, sf_script_walk, reciprocals);
+    for (int i = 1; i < dims; i++)
+        turn.quotients[i] = sf_ir_op2(ir, SF_OP_MUL_HIGH, item,
+                                      sf_word(r, element(reciprocals, i - 1, sizeof(int32_t))));
+    sf_ref lane = sf_read_form(r, &turn, SF_MEMBER(walk, sf_script_walk, lane), 0).first;
+    sf_ir_if(ir, sf_ir_op2(ir, SF_OP_LESS, lane, r->live_lanes));
+    return turn;
+}
+
+void sf_end_items(const sf_reader *r, const sf_turn *turn) {
+    sf_ir *ir = r->ir;
+    sf_ir_end(ir);
+    sf_ref threads = sf_word(r, SF_MEMBER(SF_SCRIPT, sf_script, threads));
+    sf_ir_set(ir, turn->number, sf_ir_op2(ir, SF_OP_ADD, turn->quotients[0], threads));
+    sf_ir_repeat(ir, turn->loop);
+}
+
+sf_line sf_read_form(const sf_reader *r, const sf_turn *turn, sf_record form, sf_ref plus) {
+    sf_ref sum = sf_word(r, SF_MEMBER(form, sf_script_form, start));
+    sum = plus ? sf_ir_op2(r->ir, SF_OP_ADD, sum, plus) : sum;
+    for (int i = 0; i < turn->quotient_count; i++)
+        sum = sf_ir_op(r->ir, SF_OP_MAD, turn->quotients[i],
+                       sf_word(r, element(form, i, sizeof(int32_t))), sum);
+    return (sf_line){sum, sf_word(r, SF_MEMBER(form, sf_script_form, step))};
+}
+
+sf_line sf_read_address(const sf_reader *r, const sf_turn *turn, sf_record form, sf_ref base) {
+    for (int i = 0; i < turn->quotient_count; i++) {
+        sf_ref quotient = sf_ir_op1(r->ir, SF_OP_WIDEN, turn->quotients[i]);
+        base = sf_ir_op(r->ir, SF_OP_MAD, quotient,
+                        sf_long_word(r, element(form, i, sizeof(int64_t))), base);
+    }
+    return (sf_line){base, sf_long_word(r, SF_MEMBER(form, sf_script_address, step))};
+}
+
+sf_line sf_shared_line(const sf_reader *r, const sf_turn *turn) {
+    return sf_read_form(r, turn, SF_MEMBER(turn->walk, sf_script_walk, shared),
+                        sf_ir_special(r->ir, SF_OP_SHARED));
+}
+
+sf_ref sf_line_at(const sf_reader *r, sf_line line, int j) {
+    return j ? sf_ir_op2(r->ir, SF_OP_ADD, sf_line_at(r, line, j - 1), line.step) : line.first;
+}
+
+/* ---- Values ---- */
+
+sf_ref sf_table_address(const sf_reader *r, sf_ref entry) {
+    sf_ref bytes = sf_ir_i32(r->ir, 2 * sf_format_bytes(r->working));
+    return sf_ir_op(r->ir, SF_OP_MAD_WIDE, entry, bytes, sf_ir_param(r->ir, SF_I64, SF_SLOT_TABLES));
+}
+
+sf_place sf_complex_place(const sf_reader *r, sf_space space, sf_ref address, sf_ref guard) {
+    return (sf_place){space, r->working, .count = 2, .address = address, .guard = guard};
+}
+
+sf_complex sf_load_complex(const sf_reader *r, sf_place place) {
+    sf_ref parts[2] = {0, 0};
+    sf_ir_load(r->ir, place, parts);
+    return sf_complex_of(parts);
+}
+
+void sf_store_complex(const sf_reader *r, sf_place place, sf_complex x) {
+    sf_ref re = sf_term_value(r->ir, x.re, r->type);
+    sf_ir_store(r->ir, place, (sf_ref[]){re, sf_term_value(r->ir, x.im, r->type)});
+}
+
+sf_ref sf_is_aligned(const sf_reader *r, sf_ref address) {
+    sf_ir *ir = r->ir;
+    sf_ref low = sf_ir_convert(ir, SF_I32, address);
+    sf_ref odd = sf_ir_op2(ir, SF_OP_AND, low, sf_ir_i32(ir, sf_format_bytes(r->working)));
+    return sf_ir_op2(ir, SF_OP_EQUAL, odd, sf_ir_i32(ir, 0));
+}
+
+sf_complex sf_apply_factors(const sf_reader *r, sf_complex x, bool writing) {
+    sf_ir *ir = r->ir;
+    if (writing)
+        x.re = sf_term_multiply(ir, x.re, sf_ir_param(ir, r->type, SF_SLOT_SCALE_RE));
+    x.im = sf_term_multiply(ir, x.im,
+                            sf_ir_param(ir, r->type, writing ? SF_SLOT_SCALE_IM : SF_SLOT_READ_SIGN));
+    return x;
+}
+
+sf_carried sf_carry(const sf_reader *r, int count) {
+    sf_carried carried = {.count = count};
+    for (int i = 0; i < 2 * count; i++)
+        carried.parts[i / 2][i % 2] = sf_ir_variable(r->ir, r->type);
+    return carried;
+}
+
+void sf_set_carried(const sf_reader *r, const sf_carried *carried, const sf_complex *values) {
+    for (int j = 0; j < carried->count; j++) {
+        sf_ir_set(r->ir, carried->parts[j][0], sf_term_value(r->ir, values[j].re, r->type));
+        sf_ir_set(r->ir, carried->parts[j][1], sf_term_value(r->ir, values[j].im, r->type));
+    }
+}
+
+void sf_get_carried(const sf_reader *r, const sf_carried *carried, sf_complex *values) {
+    for (int j = 0; j < carried->count; j++) {
+        values[j].re = sf_term_of(sf_ir_get(r->ir, carried->parts[j][0]));
+        values[j].im = sf_term_of(sf_ir_get(r->ir, carried->parts[j][1]));
+    }
+}

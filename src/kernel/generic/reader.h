@@ -1,0 +1,96 @@
+/* What the parts of a generic kernel share while they are generated: the script as values. */
+#ifndef SF_KERNEL_GENERIC_READER_H
+#define SF_KERNEL_GENERIC_READER_H
+
+#include "kernel/arguments.h"
+#include "kernel/arithmetic.h"
+#include "kernel/generic/script.h"
+
+typedef struct {
+    sf_ir *ir;
+    sf_format working;
+    sf_type type;
+    /* Of the tile's first element. */
+    sf_ref address[2]; /* reading and writing */
+    sf_ref spill, done, place;
+    sf_ref live_lanes;
+} sf_reader;
+
+/* A part of the script: at this byte of the arguments, and `further` on if that is set. */
+typedef struct {
+    size_t offset;
+    sf_ref further;
+} sf_record;
+
+#define SF_SCRIPT ((sf_record){SF_MAX_PASS_SLOTS * sizeof(sf_slot), 0})
+#define SF_MEMBER(record, type, member)                                                            \
+    ((sf_record){(record).offset + offsetof(type, member), (record).further})
+#define SF_PORT(writing, member)                                                                   \
+    ((sf_record){SF_MEMBER(SF_SCRIPT, sf_script, ports).offset +                                   \
+                     (size_t)(writing) * sizeof(sf_script_port) + offsetof(sf_script_port, member), \
+                 0})
+
+static inline sf_ref sf_word(const sf_reader *r, sf_record at) {
+    return sf_ir_param_at(r->ir, SF_I32, at.offset, at.further);
+}
+
+static inline sf_ref sf_long_word(const sf_reader *r, sf_record at) {
+    return sf_ir_param_at(r->ir, SF_I64, at.offset, at.further);
+}
+
+sf_ref sf_port_has(const sf_reader *r, bool writing, int feature);
+
+/* One turn of a thread's loop over the items of a walk. */
+typedef struct {
+    sf_record walk;
+    sf_ref quotients[SF_GENERIC_DIMS];
+    int quotient_count;
+    sf_ref number, loop;
+} sf_turn;
+
+/* What lies between these two runs for each item whose first lane exists. */
+sf_turn sf_begin_items(const sf_reader *r, sf_record walk, int dims);
+void sf_end_items(const sf_reader *r, const sf_turn *turn);
+
+/* A quantity at each of an item's values. */
+typedef struct {
+    sf_ref first, step;
+} sf_line;
+
+sf_line sf_read_form(const sf_reader *r, const sf_turn *turn, sf_record form, sf_ref plus);
+sf_line sf_read_address(const sf_reader *r, const sf_turn *turn, sf_record form, sf_ref base);
+sf_line sf_shared_line(const sf_reader *r, const sf_turn *turn);
+sf_ref sf_line_at(const sf_reader *r, sf_line line, int j);
+
+sf_ref sf_table_address(const sf_reader *r, sf_ref entry);
+sf_place sf_complex_place(const sf_reader *r, sf_space space, sf_ref address, sf_ref guard);
+sf_complex sf_load_complex(const sf_reader *r, sf_place place);
+void sf_store_complex(const sf_reader *r, sf_place place, sf_complex x);
+sf_ref sf_is_aligned(const sf_reader *r, sf_ref address);
+
+/* With the call's sign if read, and with its sign and scale if written. */
+sf_complex sf_apply_factors(const sf_reader *r, sf_complex x, bool writing);
+
+/* Values that outlast a region. */
+typedef struct {
+    sf_ref parts[SF_GENERIC_RADIX][2];
+    int count;
+} sf_carried;
+
+sf_carried sf_carry(const sf_reader *r, int count);
+void sf_set_carried(const sf_reader *r, const sf_carried *carried, const sf_complex *values);
+void sf_get_carried(const sf_reader *r, const sf_carried *carried, sf_complex *values);
+
+/* copy.c: between a side that is staged and shared memory, with the barrier on that side of it. */
+void sf_emit_copy(const sf_reader *r, bool writing);
+
+/* butterflies.c */
+typedef struct {
+    bool real;
+    int way_count[2];
+    sf_way ways[2][3]; /* reading and writing */
+} sf_step_choices;
+
+void sf_emit_step(const sf_reader *r, sf_record step, const sf_step_choices *choices);
+
+#endif

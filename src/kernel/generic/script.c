@@ -1,0 +1,239 @@
+#include "kernel/generic/script.h"
+
+#include <string.h>
+
+#include "base/number.h"
+#include "kernel/index.h"
+
+/* What a step of one along each dim adds to some quantity. */
+typedef struct {
+    int64_t of[SF_GENERIC_DIMS];
+} slopes;
+
+typedef struct {
+    sf_outline outline;
+    const sf_pass *pass;
+    sf_tables *tables;
+    int element_bytes;
+} author;
+
+/* ---- Forms ---- */
+
+/* With quotients alone, each slope stands less what the dim before it has run up. */
+static sf_script_address address_form(const sf_generic_step *step, slopes s) {
+    sf_script_address form = {.step = step->held < 0 ? 0 : s.of[step->held]};
+    int64_t run_up = 0;
+    for (int i = 0; i < step->order_count; i++) {
+        form.of[i] = s.of[step->order[i]] - run_up;
+        run_up = s.of[step->order[i]] * step->counts[i];
+        form.step = step->order[i] == step->held ? run_up : form.step;
+    }
+    return form;
+}
+
+/* Its terms may wrap around, as the kernel's sums do. */
+static sf_script_form narrow_form(const sf_generic_step *step, slopes s) {
+    sf_script_address wide = address_form(step, s);
+    sf_script_form form = {.step = (int32_t)(uint32_t)wide.step};
+    for (int i = 0; i < step->order_count; i++)
+        form.of[i] = (int32_t)(uint32_t)wide.of[i];
+    return form;
+}
+
+static slopes channel_slopes(const author *a, sf_channel channel, int side, int64_t unit) {
+    slopes s = {{0}};
+    for (int d = 0; d < a->outline.dim_count; d++) {
+        const sf_generic_dim *dim = &a->outline.dims[d];
+        s.of[d] = a->pass->axes[dim->axis].step[channel] * dim->weight[side] * unit;
+    }
+    return s;
+}
+
+static slopes position_slopes(const author *a, int side) {
+    slopes s = {{0}};
+    for (int d = 0; d < a->pass->axes[0].radix_count; d++)
+        s.of[d] = a->outline.dims[d].weight[side];
+    return s;
+}
+
+static slopes only(int dim) {
+    slopes s = {{0}};
+    s.of[sf_max(dim, 0)] = 1;
+    return s;
+}
+
+static sf_script_walk walk_of(const author *a, const sf_generic_step *step) {
+    slopes bytes = {{0}};
+    for (int d = 0; d < a->outline.dim_count; d++)
+        bytes.of[d] = a->outline.dims[d].stride * a->element_bytes;
+    sf_script_walk walk = {step->items, .shared = narrow_form(step, bytes),
+                           .lane = narrow_form(step, channel_slopes(a, SF_LANE, SF_SIGNAL, 1))};
+    /* A pass that cuts no axis into lanes has a count of zero. */
+    walk.lane.start = a->pass->axes[sf_max(0, a->pass->axis_count - 1)].step[SF_LANE] ? 0 : -1;
+    /* These are exact, because a tile has fewer than 2^16 items. */
+    for (int64_t i = 0, divisor = 1; i + 1 < step->order_count; i++) {
+        divisor *= step->counts[i];
+        walk.reciprocals[i] = (uint32_t)sf_ceil_div((int64_t)1 << 32, divisor);
+    }
+    return walk;
+}
+
+/* ---- Tables ---- */
+
+/* Where it begins, in entries. */
+static int32_t add_table(const author *a, sf_table table) {
+    return (int32_t)(a->tables->list[sf_add_table(a->tables, table)].offset / a->element_bytes);
+}
+
+static int32_t add_roots(const author *a, int64_t modulus, int64_t multiplier, int64_t rows,
+                         int64_t columns) {
+    return add_table(a, (sf_table){.kind = SF_TABLE_ROOTS,
+                                   .modulus = modulus,
+                                   .multiplier = multiplier,
+                                   .rows = rows,
+                                   .columns = columns});
+}
+
+static void set_twiddles(const author *a, sf_script_step *to, const sf_generic_step *step) {
+    const sf_generic_dim *dims = a->outline.dims, *held = &dims[step->held];
+    int32_t columns = step->returning ? held->done : held->rest;
+    slopes entries = {{0}};
+    for (int d = 0; d < a->outline.dim_count; d++)
+        if (dims[d].axis == held->axis && (step->returning ? d < step->held : d > step->held))
+            entries.of[d] = step->returning ? dims[d].done : dims[d].rest;
+    entries.of[step->held] = columns;
+    to->table = narrow_form(step, entries);
+    to->table.start = add_roots(a, (int64_t)step->radix * columns, 1, held->size, columns);
+}
+
+static void set_filter(const author *a, sf_script_step *to, const sf_generic_step *step) {
+    const sf_pass *pass = a->pass;
+    const sf_axis *axis = &pass->axes[0];
+    bool whole = axis->method == SF_BLUESTEIN;
+    int32_t columns = sf_radix_product(axis, 0, axis->radix_count);
+    slopes entries = channel_slopes(a, SF_DONE, SF_SIGNAL, whole ? 0 : columns);
+    for (int d = 0; d < step->held; d++)
+        entries.of[d] = a->outline.dims[d].rest / step->radix;
+    entries.of[step->held] = columns / step->radix;
+    to->table = narrow_form(step, entries);
+    to->entries_per_done = whole ? 0 : columns;
+    to->table.start = add_table(
+        a, (sf_table){.kind = SF_TABLE_CORRELATION,
+                      .digits = sf_convolved_digits(axis),
+                      .modulus = whole ? axis->length : pass->chirp_length,
+                      .multiplier = whole ? sf_axis_length(pass, 0, SF_SPECTRUM) : pass->chirp_outputs,
+                      .rows = whole ? 1 : pass->done_length,
+                      .columns = columns,
+                      .done_length = whole ? 1 : pass->done_length});
+}
+
+static void write_step(const author *a, sf_script_step *to, const sf_generic_step *step) {
+    bool backwards = sf_first_side(a->pass) != sf_read_side(a->pass);
+    *to = (sf_script_step){step->radix,
+                           {step->ways[backwards], step->ways[!backwards]},
+                           .walk = walk_of(a, step)};
+    if (step->ways[SF_WRITING] != SF_WAY_TWIDDLED)
+        return;
+    (step->returning || a->outline.dims[step->held].rest > 1 ? set_twiddles : set_filter)(a, to, step);
+}
+
+/* ---- Ports ---- */
+
+static void set_bound(const author *a, sf_script_port *port, const sf_generic_step *step, int side) {
+    const sf_pass *pass = a->pass;
+    bool in_long_chirp = side == SF_SIGNAL && pass->chirp_bound;
+    int64_t length = in_long_chirp ? pass->chirp_length : pass->axes[0].length;
+    port->index = in_long_chirp ? narrow_form(step, channel_slopes(a, SF_PLACE, side, 1))
+                                : port->position;
+    port->index_per_place = in_long_chirp;
+    port->bound = in_long_chirp ? (int32_t)pass->chirp_bound
+                                : (int32_t)sf_max(1, sf_axis_length(pass, 0, side));
+    port->middle = length % 2 ? 0 : (int32_t)(length / 2);
+    if (!in_long_chirp && pass->axes[0].method != SF_BLUESTEIN)
+        return;
+    port->features |= SF_PORT_CHIRPS;
+    port->chirp = add_table(
+        a, (sf_table){.kind = SF_TABLE_CHIRP, .modulus = length, .rows = 1, .columns = length});
+}
+
+/* A root is the product of two entries, each in row 1 of its table. */
+static void set_pass_twiddles(const author *a, sf_script_port *port) {
+    port->features |= SF_PORT_TWIDDLES;
+    port->root_shift = (sf_ceil_log2(port->modulus) + 1) / 2;
+    int32_t fine = 1 << port->root_shift, coarse = (int32_t)sf_ceil_div(port->modulus, fine);
+    port->root_mask = fine - 1;
+    port->fine_roots = add_roots(a, port->modulus, 1, 2, fine) + fine;
+    port->coarse_roots = add_roots(a, port->modulus, fine, 2, coarse) + coarse;
+}
+
+/* The bins of axis 0 then count in the address only once they are folded. */
+static void set_fold(const author *a, sf_script_port *port, const sf_generic_step *step,
+                     slopes *global) {
+    const sf_pass *pass = a->pass;
+    port->features |= SF_PORT_FOLDS;
+    port->fold_step = pass->axes[0].step[SF_SPECTRUM] * port->scalar_bytes;
+    port->done_length = (int32_t)pass->done_length;
+    port->fold_radix = pass->fold_radix ? (int32_t)pass->fold_radix : pass->axes[0].radices[0];
+    sf_reciprocal reciprocal = sf_reciprocal_of(port->fold_radix);
+    port->fold_multiplier = reciprocal.multiplier;
+    port->fold_shift = reciprocal.shift;
+    if (!pass->fold_radix)
+        port->done = narrow_form(step, only(0));
+    for (int d = 0; d < pass->axes[0].radix_count; d++)
+        global->of[d] = 0;
+}
+
+static void write_port(const author *a, sf_script_port *port, int side) {
+    const sf_pass *pass = a->pass;
+    const sf_outline *o = &a->outline;
+    const sf_side *s = &pass->sides[side];
+    const sf_generic_step *step = s->staged                     ? &o->copies[side]
+                                  : side == sf_first_side(pass) ? &o->steps[0]
+                                                                : &o->steps[o->step_count - 1];
+    port->format = s->format;
+    port->scalar_bytes = sf_format_bytes(s->format);
+    port->features = (s->real                      ? SF_PORT_REAL
+                      : s->format == pass->working ? SF_PORT_WHOLE
+                                                   : 0) |
+                     (s->spilled ? SF_PORT_SPILLS : 0);
+    /* With further axes transformed, the edges are no longer real. */
+    if (s->edges && !pass->fold_radix)
+        port->features |= SF_PORT_HALVES | (pass->axes[1].radix_count ? 0 : SF_PORT_EDGES);
+    if (s->staged) {
+        port->copy = walk_of(a, step);
+        port->copied = narrow_form(step, only(step->held));
+        port->copied.step = (int32_t)sf_max(1, port->copied.step);
+        port->copied_size = step->held < 0 ? 1 : o->dims[step->held].size;
+    }
+    port->position = narrow_form(step, position_slopes(a, side));
+    port->done = narrow_form(step, channel_slopes(a, SF_DONE, side, 1));
+    port->modulus = sf_max(1, pass->done_length) * pass->axes[0].length;
+    set_bound(a, port, step, side);
+    if (pass->done_length && (side == SF_SIGNAL || pass->axes[0].method == SF_CONVOLVE))
+        set_pass_twiddles(a, port);
+    slopes global = channel_slopes(a, side, side, port->scalar_bytes);
+    if (side == SF_SPECTRUM && (pass->fold_radix || pass->generic == SF_GENERIC_REAL))
+        set_fold(a, port, step, &global);
+    port->global = address_form(step, global);
+    port->spill = address_form(step, channel_slopes(a, SF_SPILL, side, port->scalar_bytes));
+    port->column = narrow_form(step, channel_slopes(a, SF_PLACE, side, 1));
+    port->spilled_column = (int32_t)pass->spilled_column;
+}
+
+int32_t sf_write_script(sf_script *script, sf_tables *tables, const sf_pass *pass) {
+    author a = {.pass = pass, .tables = tables, .element_bytes = 2 * sf_format_bytes(pass->working)};
+    sf_outline_build(&a.outline, pass);
+    sf_begin_tables(tables, pass->working);
+    int count = a.outline.step_count;
+    memset(script, 0, sizeof *script);
+    script->threads = pass->threads;
+    script->loop_count = pass->loop_count;
+    script->step_count = count;
+    script->reads_spectrum = pass->reversed;
+    bool backwards = sf_first_side(pass) != sf_read_side(pass);
+    for (int i = 0; i < count; i++)
+        write_step(&a, &script->steps[backwards && i > 0 ? count - i : i], &a.outline.steps[i]);
+    write_port(&a, &script->ports[SF_READING], sf_read_side(pass));
+    write_port(&a, &script->ports[SF_WRITING], sf_written_side(pass));
+    return a.outline.elements * a.element_bytes;
+}

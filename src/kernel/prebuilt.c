@@ -1,0 +1,21 @@
+#include "kernel/prebuilt.h"
+
+#include <string.h>
+
+/* Machine code also runs on the later cards of its major version. */
+const sf_prebuilt *sf_prebuilt_for(int arch) {
+    static const sf_prebuilt none;
+    const sf_prebuilt *best = &none;
+    for (const sf_prebuilt *const *one = sf_prebuilts; *one; one++)
+        if ((*one)->arch / 10 == arch / 10 && (*one)->arch <= arch)
+            best = *one;
+    return best;
+}
+
+int sf_find_prebuilt(const sf_prebuilt *all, const sf_pass *pass) {
+    for (int i = 0; i < all->count; i++)
+        if (all->kernels[i].length == pass->axes[0].length &&
+            memcmp(sf_prebuilt_pass(all, i), pass, sizeof *pass) == 0)
+            return i;
+    return -1;
+}

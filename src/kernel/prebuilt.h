@@ -1,0 +1,34 @@
+/* The kernels that tools/prebuild.c compiles into the library: the generic ones, and those of common
+ * passes. */
+#ifndef SF_KERNEL_PREBUILT_H
+#define SF_KERNEL_PREBUILT_H
+
+#include "kernel/pass.h"
+
+/* It holds offsets, not pointers, so that loading the library touches none of it. */
+typedef struct {
+    int32_t length; /* of the pass's first axis */
+    int32_t shared_bytes;
+    uint32_t pass, code; /* in the data */
+} sf_prebuilt_kernel;
+
+typedef struct {
+    int32_t arch, count;
+    const sf_prebuilt_kernel *kernels;
+    const char *data;
+} sf_prebuilt;
+
+/* One for each architecture that the build has chosen, in ascending order, and then NULL. */
+extern const sf_prebuilt *const sf_prebuilts[];
+
+/* Those that a card of this architecture can run; there may be none. */
+const sf_prebuilt *sf_prebuilt_for(int arch);
+
+static inline const sf_pass *sf_prebuilt_pass(const sf_prebuilt *all, int index) {
+    return (const sf_pass *)(const void *)(all->data + all->kernels[index].pass);
+}
+
+/* The index of this pass's kernel, or a negative number. */
+int sf_find_prebuilt(const sf_prebuilt *all, const sf_pass *pass);
+
+#endif

@@ -1,0 +1,18 @@
+#include "plan/effort.h"
+
+#include "kernel/prebuilt.h"
+
+/* A generic pass loses about half a copy of the data to one with its own kernel. That kernel has to
+ * earn its compiling back within so many calls. */
+static const double saved_copies = 0.5, compile_us = 1e5, calls = 1e4;
+
+bool sf_tuning_pays(const sf_problem *problem, const sf_route *instant, const sf_card *card) {
+    if (instant->pass_count == 1 && !instant->passes->tiling.pass.generic &&
+        sf_prebuilt_for(card->arch)->arch == card->arch)
+        return false;
+    double bytes = sf_format_bytes(problem->format) * (problem->real ? 2 : 4);
+    for (int d = 0; d < problem->rank; d++)
+        bytes *= (double)problem->length[d];
+    double copy_us = bytes / card->gigabytes_per_second / 1000;
+    return calls * saved_copies * copy_us > compile_us;
+}

@@ -1,0 +1,20 @@
+/* The radices with which a generic kernel transforms an axis. */
+#ifndef SF_PLAN_GENERIC_RADICES_H
+#define SF_PLAN_GENERIC_RADICES_H
+
+#include "kernel/generic/outline.h"
+
+/* The least padded length for Bluestein's convolution. */
+int64_t sf_generic_padding(int64_t length, bool real);
+
+/* The fewest complex values that a line of this length takes in shared memory. */
+int64_t sf_generic_footprint(int64_t length, bool real);
+
+/* Takes the fewest and most even radices; or else the cheapest padded length up to `capacity`.
+ * False if there are none. */
+bool sf_choose_generic_radices(sf_axis *axis, bool real, int64_t capacity);
+
+/* About how many instructions one butterfly takes, with its loads, twiddles and stores. */
+double sf_generic_instructions(int radix);
+
+#endif

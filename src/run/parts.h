@@ -1,0 +1,27 @@
+/* Gets the kernels and the tables of a route onto a device. */
+#ifndef SF_RUN_PARTS_H
+#define SF_RUN_PARTS_H
+
+#include "kernel/kernel.h"
+#include "run/cache.h"
+
+/* A kernel or a pass's tables, and where its reference goes. */
+typedef struct {
+    const sf_cached_kind *kind;
+    union {
+        sf_kernel kernel;
+        sf_tables tables;
+    } key;
+    size_t key_bytes;
+    bool slow; /* unless it is cached, it is worth a thread */
+    sf_cached **entry;
+} sf_part_request;
+
+/* These two complete a request whose key is set. */
+void sf_request_kernel(sf_part_request *request, const sf_card *card, sf_cached **entry);
+void sf_request_tables(sf_part_request *request, sf_cached **entry);
+
+/* Whatever the outcome, each reference is then NULL or the caller's to release. */
+skipfft_status sf_acquire_parts(const sf_device *device, sf_part_request *requests, int count);
+
+#endif

@@ -1,0 +1,155 @@
+/* Writes the C file with one architecture's prebuilt kernels.
+ *
+ *     skipfft_prebuild PTXAS ARCH WORK_FOLDER OUTPUT.c
+ *
+ * These are the generic kernels and the common passes. A pass is common if it transforms packed
+ * rows whose length is a power of two from 16 on, in f32 or f64, and one block can hold a row. Its
+ * kernel is what the planner chooses for a large batch on a typical card, made to take any batch.
+ */
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/files.h"
+#include "base/number.h"
+#include "kernel/prebuilt.h"
+#include "plan/plan.h"
+#include "target/ptx.h"
+
+enum { MOST_KERNELS = 256, MOST_CODE_BYTES = 4 << 20, ALIGNMENT = 16, BYTES_PER_LINE = 512 };
+enum { SHORTEST_ROW = 16, LONGEST_ROW = 1 << 16, BATCH_BYTES = 512 << 20 };
+
+/* This program is built from the library before that has any. */
+const sf_prebuilt *const sf_prebuilts[] = {NULL};
+
+typedef struct {
+    const char *ptxas, *folder;
+    int arch, count;
+    sf_pass passes[MOST_KERNELS];
+    sf_prebuilt_kernel kernels[MOST_KERNELS];
+    FILE *output;
+    uint32_t bytes;
+} catalogue;
+
+static void require(bool condition, const char *what) {
+    if (condition)
+        return;
+    fprintf(stderr, "skipfft_prebuild: %s. %s\n", what, sf_message());
+    exit(EXIT_FAILURE);
+}
+
+/* ---- Which kernels ---- */
+
+static void add(catalogue *c, sf_pass pass) {
+    for (int i = 0; i < c->count; i++)
+        if (memcmp(&c->passes[i], &pass, sizeof pass) == 0)
+            return;
+    require(c->count < MOST_KERNELS, "there are too many kernels");
+    c->passes[c->count++] = pass;
+}
+
+static void add_rows(catalogue *c, skipfft_desc desc, int64_t length) {
+    sf_card card = *sf_nearest_card(c->arch);
+    card.max_cluster = 1;
+    int64_t row_bytes = length * sf_format_bytes((sf_format)desc.precision) * (desc.kind == SKIPFFT_C2C ? 2 : 1);
+    if (row_bytes > card.shared_per_block)
+        return;
+    desc.shape = (int64_t[]){BATCH_BYTES / row_bytes, length};
+    sf_problem problem;
+    sf_route route;
+    sf_model model = {.card = &card, .coefficients = &sf_fitted_coefficients};
+    require(sf_problem_from(&problem, &desc) == SKIPFFT_OK && sf_route_create(&route, &problem, &model) == SKIPFFT_OK,
+            "cannot plan a common pass");
+    sf_pass pass = route.passes->tiling.pass;
+    pass.ragged = pass.axis_count > 1;
+    if (route.pass_count == 1)
+        add(c, pass);
+    sf_route_free(&route);
+}
+
+static void list_kernels(catalogue *c) {
+    for (uint8_t format = SF_FORMAT_F32; format <= SF_FORMAT_F64; format++) {
+        add(c, sf_generic_key(&(sf_pass){.working = format, .generic = SF_GENERIC_COMPLEX}));
+        for (uint8_t reversed = 0; reversed < 2; reversed++)
+            add(c, sf_generic_key(&(sf_pass){.working = format, .reversed = reversed, .generic = SF_GENERIC_REAL}));
+        /* In place, real rows are padded. */
+        for (skipfft_kind kind = SKIPFFT_C2C; kind <= SKIPFFT_C2R; kind++) {
+            skipfft_desc desc = {kind, format, .rank = 2, .axes = (int32_t[]){1}, .axis_count = 1};
+            for (; desc.flags <= (kind == SKIPFFT_C2C ? 0 : SKIPFFT_IN_PLACE); desc.flags++)
+                for (int64_t length = SHORTEST_ROW; length <= LONGEST_ROW; length *= 2)
+                    add_rows(c, desc, length);
+        }
+    }
+}
+
+/* ---- Compiling ---- */
+
+/* Files are named by their text, so that a change to the library assembles only what it alters. */
+static char *assemble(const catalogue *c, const char *ptx, size_t *bytes) {
+    char path[SF_PATH_BYTES], command[4 * SF_PATH_BYTES];
+    snprintf(path, sizeof path, "%s/sm_%d_%016" PRIx64, c->folder, c->arch, sf_hash(ptx, strlen(ptx)));
+    char *code = sf_read_file(path, MOST_CODE_BYTES, bytes);
+    if (code)
+        return code;
+    char draft[SF_PATH_BYTES + SF_NAME_BYTES];
+    snprintf(draft, sizeof draft, "%s.ptx", path);
+    snprintf(command, sizeof command, "\"%s\" -arch=sm_%d -o \"%s.new\" \"%s\"", c->ptxas, c->arch, path, draft);
+    require(sf_replace_file(draft, ptx, strlen(ptx)) && system(command) == 0, "cannot assemble a kernel");
+    sf_remove_file(draft);
+    snprintf(draft, sizeof draft, "%s.new", path);
+    code = rename(draft, path) == 0 ? sf_read_file(path, MOST_CODE_BYTES, bytes) : NULL;
+    require(code, "cannot read an assembled kernel");
+    return code;
+}
+
+/* A string compiles far faster than a list of numbers does. Returns the offset. */
+static uint32_t append(catalogue *c, const void *data, size_t bytes) {
+    uint32_t offset = c->bytes;
+    for (size_t i = 0; i < bytes || c->bytes % ALIGNMENT; i++)
+        fprintf(c->output, "\\%o%s", i < bytes ? ((const unsigned char *)data)[i] : 0,
+                ++c->bytes % BYTES_PER_LINE ? "" : "\"\n\"");
+    return offset;
+}
+
+static void append_code(catalogue *c, int index) {
+    sf_ir ir;
+    char *ptx = NULL;
+    size_t bytes = 0;
+    require(sf_kernel_generate(&(sf_kernel){{c->passes[index]}}, &ir) == SKIPFFT_OK &&
+                sf_ptx_module(&ir, c->arch, &ptx) == SKIPFFT_OK,
+            "cannot generate a kernel");
+    char *code = assemble(c, ptx, &bytes);
+    c->kernels[index].shared_bytes = ir.shared_bytes;
+    c->kernels[index].code = append(c, code, bytes);
+    free(code);
+    free(ptx);
+    sf_ir_free(&ir);
+}
+
+static void write_catalogue(catalogue *c) {
+    fprintf(c->output, "/* Written by skipfft_prebuild. */\n#include \"kernel/prebuilt.h\"\n\n"
+                       "_Alignas(%d) static const char data[] = \"", ALIGNMENT);
+    for (int i = 0; i < c->count; i++)
+        c->kernels[i] = (sf_prebuilt_kernel){c->passes[i].axes[0].length, .pass = append(c, &c->passes[i], sizeof *c->passes)};
+    for (int i = 0; i < c->count; i++)
+        append_code(c, i);
+    fprintf(c->output, "\";\n\nstatic const sf_prebuilt_kernel kernels[] = {\n");
+    for (const sf_prebuilt_kernel *k = c->kernels; k < c->kernels + c->count; k++)
+        fprintf(c->output, "{%d, %d, %u, %u},\n", k->length, k->shared_bytes, k->pass, k->code);
+    fprintf(c->output, "};\n\nconst sf_prebuilt sf_prebuilt_%d = {%d, %d, kernels, data};\n", c->arch, c->arch, c->count);
+}
+
+int main(int argc, char **argv) {
+    static catalogue c;
+    require(argc == 5, "usage: skipfft_prebuild PTXAS ARCH WORK_FOLDER OUTPUT.c");
+    c.ptxas = argv[1];
+    c.arch = atoi(argv[2]);
+    c.folder = argv[3];
+    c.output = fopen(argv[4], "w");
+    require(c.output, "cannot write the output");
+    list_kernels(&c);
+    write_catalogue(&c);
+    require(!ferror(c.output) && fclose(c.output) == 0, "cannot write the output");
+    return EXIT_SUCCESS;
+}
