@@ -96,13 +96,31 @@ bool parse_axes(const char *text, int rank, integer_list *axes) {
     return true;
 }
 
-bool parse_device(const char *text, skipfft_device *device) {
+const char *device_name(skipfft_device device) {
     static const char *const names[] = {[SKIPFFT_DEVICE_AUTO] = "auto",
                                         [SKIPFFT_DEVICE_CPU] = "cpu",
                                         [SKIPFFT_DEVICE_SIM] = "sim",
                                         [SKIPFFT_DEVICE_CUDA] = "cuda"};
-    for (*device = 0; *device < COUNT_OF(names); ++*device)
-        if (strcmp(text ? text : "auto", names[*device]) == 0)
+    return names[device];
+}
+
+bool parse_device(const char *text, skipfft_device *device) {
+    for (*device = SKIPFFT_DEVICE_AUTO; *device <= SKIPFFT_DEVICE_CUDA; ++*device)
+        if (strcmp(text ? text : "auto", device_name(*device)) == 0)
             return true;
     return fail("unknown device '%s'; choose auto, cuda, cpu or sim", text);
+}
+
+const char *effort_name(skipfft_effort effort) {
+    static const char *const names[] = {[SKIPFFT_EFFORT_DEFAULT] = "default",
+                                        [SKIPFFT_EFFORT_INSTANT] = "instant",
+                                        [SKIPFFT_EFFORT_TUNED] = "tuned"};
+    return names[effort];
+}
+
+bool parse_effort(const char *text, skipfft_effort *effort) {
+    for (*effort = SKIPFFT_EFFORT_DEFAULT; *effort <= SKIPFFT_EFFORT_TUNED; ++*effort)
+        if (strcmp(text ? text : "default", effort_name(*effort)) == 0)
+            return true;
+    return fail("unknown effort '%s'; choose default, instant or tuned", text);
 }

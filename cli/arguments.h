@@ -39,5 +39,10 @@ bool parse_axes(const char *text, int rank, integer_list *axes);
 
 /* NULL stands for "auto". */
 bool parse_device(const char *text, skipfft_device *device);
+const char *device_name(skipfft_device device);
+
+/* NULL stands for "default". */
+bool parse_effort(const char *text, skipfft_effort *effort);
+const char *effort_name(skipfft_effort effort);
 
 #endif

@@ -40,6 +40,7 @@ int cache_command(int argc, char **argv) {
 
 typedef struct warming {
     suite suite;
+    skipfft_effort effort;
     atomic_bool failed;
 } warming;
 
@@ -49,7 +50,7 @@ static void plan_both_placements(void *user, int64_t begin, int64_t end) {
     for (int64_t task = begin; task < end; task++) {
         problem p = w->suite.cases[task / 2].problem;
         p.in_place = task % 2;
-        skipfft_desc desc = problem_desc(&p, SKIPFFT_DEVICE_CUDA, SKIPFFT_NORM_NONE);
+        skipfft_desc desc = problem_desc(&p, SKIPFFT_DEVICE_CUDA, SKIPFFT_NORM_NONE, w->effort);
         skipfft_plan *plan;
         if (skipfft_plan_create(&plan, &desc) != SKIPFFT_OK) {
             char shape[PROBLEM_TEXT_BYTES];
@@ -61,21 +62,24 @@ static void plan_both_placements(void *user, int64_t begin, int64_t end) {
     }
 }
 
-static bool read_problems(int argc, char **argv, suite *problems) {
+static bool read_request(int argc, char **argv, warming *w) {
+    const char *effort = NULL;
     problem_text text = {0};
-    const option options[] = {
-        {"--batch", .value = &text.batch}, {"--axes", .value = &text.axes}, {0}};
+    const option options[] = {{"--batch", .value = &text.batch},
+                              {"--axes", .value = &text.axes},
+                              {"--effort", .value = &effort},
+                              {0}};
     operands given;
-    if (!parse_arguments(argc, argv, options, &given))
+    if (!parse_arguments(argc, argv, options, &given) || !parse_effort(effort, &w->effort))
         return false;
     if (given.count == 1 && !text.batch && !text.axes)
-        return suite_read(problems, given.text[0]);
+        return suite_read(&w->suite, given.text[0]);
     if (given.count != 2)
         return fail("warm needs a type and a shape, or a suite file alone");
     text.type = given.text[0];
     text.shape = given.text[1];
     problem p;
-    return problem_parse(&text, &p) && suite_add(problems, "single", &p);
+    return problem_parse(&text, &p) && suite_add(&w->suite, "single", &p);
 }
 
 static bool warm(warming *w) {
@@ -93,9 +97,7 @@ static bool warm(warming *w) {
 
 int warm_command(int argc, char **argv) {
     warming w = {.failed = false};
-    int code = !read_problems(argc, argv, &w.suite) ? EXIT_USAGE
-               : warm(&w)                           ? EXIT_SUCCESS
-                                                    : EXIT_FAILURE;
+    int code = !read_request(argc, argv, &w) ? EXIT_USAGE : warm(&w) ? EXIT_SUCCESS : EXIT_FAILURE;
     suite_free(&w.suite);
     return code;
 }

@@ -29,7 +29,8 @@ static const char transform_help[] =
     "  --axes A,B     the axes to transform (default: all)\n"
     "  --shape N,M    cut or zero-pad these axes first; for irfft, the output's lengths\n"
     "  --norm NAME    backward (default), ortho, forward or none\n"
-    "  --device NAME  auto (default), cuda, cpu or sim\n";
+    "  --device NAME  auto (default), cuda, cpu or sim\n"
+    "  --effort NAME  default, instant (never compile) or tuned (always specialise)\n";
 
 #define PROBLEM_HELP                                                                               \
     "TYPE is c2c, r2c or c2r in f32; z2z, d2z or z2d in f64; or c2c-f16, r2c-bf16 and so on.\n"    \
@@ -38,7 +39,8 @@ static const char transform_help[] =
     "  --batch N       transform N such arrays\n"                                                  \
     "  --axes A,B      the axes of SHAPE to transform (default: all)\n"                            \
     "  --in-place      the output replaces the input\n"                                            \
-    "  --device NAME   auto, cuda, cpu or sim\n"
+    "  --device NAME   auto, cuda, cpu or sim\n"                                                   \
+    "  --effort NAME   default, instant (never compile) or tuned (always specialise)\n"
 
 static const char plan_help[] =
     "usage: skipfft plan TYPE SHAPE [OPTION ...]\n"
@@ -75,11 +77,11 @@ static const char cache_help[] =
     "SKIPFFT_CACHE_DIR names the folder, and SKIPFFT_CACHE_MIB its limit; 0 turns it off.\n";
 
 static const char warm_help[] =
-    "usage: skipfft warm TYPE SHAPE [--batch N] [--axes A,B]\n"
-    "       skipfft warm SUITE.tsv\n"
+    "usage: skipfft warm TYPE SHAPE [--batch N] [--axes A,B] [--effort NAME]\n"
+    "       skipfft warm SUITE.tsv [--effort NAME]\n"
     "\n"
     "Compiles these problems' kernels for the GPU, in place and out of place, into the cache.\n"
-    "Problems are named as for skipfft bench.\n";
+    "Problems and efforts are named as for skipfft bench.\n";
 
 static const char info_help[] = "usage: skipfft info\n"
                                 "\n"

@@ -39,13 +39,14 @@ static bool print_plan(const skipfft_desc *desc, skipfft_text what) {
 
 int plan_command(int argc, char **argv) {
     problem_text text = {0};
-    const char *arch = NULL, *device_name = NULL;
+    const char *arch = NULL, *device_text = NULL, *effort_text = NULL;
     bool ptx = false, ir = false, in_place = false;
     const option options[] = {{"--batch", .value = &text.batch},
                               {"--axes", .value = &text.axes},
                               {"--in-place", .flag = &in_place},
                               {"--arch", .value = &arch},
-                              {"--device", .value = &device_name},
+                              {"--device", .value = &device_text},
+                              {"--effort", .value = &effort_text},
                               {"--ptx", .flag = &ptx},
                               {"--ir", .flag = &ir},
                               {0}};
@@ -61,14 +62,16 @@ int plan_command(int argc, char **argv) {
     text.shape = given.text[1];
     problem p;
     skipfft_device device;
-    if (!problem_parse(&text, &p) || !parse_device(device_name, &device))
+    skipfft_effort effort;
+    if (!problem_parse(&text, &p) || !parse_device(device_text, &device) ||
+        !parse_effort(effort_text, &effort))
         return EXIT_USAGE;
     p.in_place = in_place;
 
-    skipfft_desc desc = problem_desc(&p, device, SKIPFFT_NORM_BACKWARD);
+    skipfft_desc desc = problem_desc(&p, device, SKIPFFT_NORM_BACKWARD, effort);
     desc.flags |= SKIPFFT_DESCRIBE_ONLY;
     desc.arch = arch;
-    choose_target(&desc, device_name != NULL);
+    choose_target(&desc, device_text != NULL);
     skipfft_text what = ptx ? SKIPFFT_TEXT_PTX : ir ? SKIPFFT_TEXT_IR : SKIPFFT_TEXT_SUMMARY;
     return print_plan(&desc, what) ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -155,7 +155,8 @@ layout problem_output(const problem *p) {
     return packed_layout(p, p->kind != SKIPFFT_C2R);
 }
 
-skipfft_desc problem_desc(const problem *p, skipfft_device device, skipfft_norm norm) {
+skipfft_desc problem_desc(const problem *p, skipfft_device device, skipfft_norm norm,
+                          skipfft_effort effort) {
     return (skipfft_desc){.kind = p->kind,
                           .precision = p->precision,
                           .norm = norm,
@@ -164,5 +165,6 @@ skipfft_desc problem_desc(const problem *p, skipfft_device device, skipfft_norm 
                           .rank = p->rank,
                           .shape = p->shape,
                           .axes = p->axes,
-                          .axis_count = p->axis_count};
+                          .axis_count = p->axis_count,
+                          .effort = effort};
 }

@@ -57,6 +57,7 @@ layout problem_input(const problem *p);
 layout problem_output(const problem *p);
 
 /* It points into `p`. */
-skipfft_desc problem_desc(const problem *p, skipfft_device device, skipfft_norm norm);
+skipfft_desc problem_desc(const problem *p, skipfft_device device, skipfft_norm norm,
+                          skipfft_effort effort);
 
 #endif

@@ -12,6 +12,7 @@ typedef struct request {
     skipfft_direction direction;
     skipfft_norm norm;
     skipfft_device device;
+    skipfft_effort effort;
     const char *in_path, *out_path, *axes;
     integer_list lengths; /* NumPy's `s`; empty if it is not given */
 } request;
@@ -28,12 +29,10 @@ static bool parse_norm(const char *text, skipfft_norm *norm) {
 }
 
 static bool parse_request(int argc, char **argv, request *r) {
-    const char *name = argv[0], *shape = NULL, *norm = "backward", *device = NULL;
-    const option options[] = {{"--axes", .value = &r->axes},
-                              {"--shape", .value = &shape},
-                              {"--norm", .value = &norm},
-                              {"--device", .value = &device},
-                              {0}};
+    const char *name = argv[0], *shape = NULL, *norm = "backward", *device = NULL, *effort = NULL;
+    const option options[] = {{"--axes", .value = &r->axes},  {"--shape", .value = &shape},
+                              {"--norm", .value = &norm},     {"--device", .value = &device},
+                              {"--effort", .value = &effort}, {0}};
     operands given;
     if (!parse_arguments(argc, argv, options, &given))
         return false;
@@ -46,6 +45,7 @@ static bool parse_request(int argc, char **argv, request *r) {
                                            : SKIPFFT_C2C;
     r->direction = name[0] == 'i' ? SKIPFFT_INVERSE : SKIPFFT_FORWARD;
     return parse_norm(norm, &r->norm) && parse_device(device, &r->device) &&
+           parse_effort(effort, &r->effort) &&
            (!shape || parse_integer_list("--shape", shape, &r->lengths));
 }
 
@@ -128,7 +128,7 @@ static bool execute_on_gpu(const request *r, const problem *p, const skipfft_pla
 }
 
 static bool compute(const request *r, const problem *p, const void *input, void *output) {
-    skipfft_desc desc = problem_desc(p, r->device, r->norm);
+    skipfft_desc desc = problem_desc(p, r->device, r->norm, r->effort);
     skipfft_plan *plan;
     skipfft_plan_info info;
     bool done = succeeded(skipfft_plan_create(&plan, &desc)) &&

@@ -18,7 +18,7 @@ enum { GROUP_CASES = 48, MAX_RANDOM_CASES = 10000, MAX_SAMPLES = 1000 };
 typedef struct settings {
     operands given;
     const char *batch, *axes, *classes, *names, *random, *seed;
-    const char *device, *samples, *tsv, *cufft;
+    const char *device, *effort, *samples, *tsv, *cufft;
     bool in_place, no_cufft, list;
 } settings;
 
@@ -173,17 +173,24 @@ static bool run_cases(const settings *s, run *r) {
 }
 
 static bool parse_settings(int argc, char **argv, settings *s, workbench *bench) {
-    const option options[] = {
-        {"--batch", .value = &s->batch},      {"--axes", .value = &s->axes},
-        {"--in-place", .flag = &s->in_place}, {"--device", .value = &s->device},
-        {"--class", .value = &s->classes},    {"--only", .value = &s->names},
-        {"--random", .value = &s->random},    {"--seed", .value = &s->seed},
-        {"--samples", .value = &s->samples},  {"--tsv", .value = &s->tsv},
-        {"--cufft", .value = &s->cufft},      {"--no-cufft", .flag = &s->no_cufft},
-        {"--list", .flag = &s->list},         {0}};
+    const option options[] = {{"--batch", .value = &s->batch},
+                              {"--axes", .value = &s->axes},
+                              {"--in-place", .flag = &s->in_place},
+                              {"--device", .value = &s->device},
+                              {"--class", .value = &s->classes},
+                              {"--only", .value = &s->names},
+                              {"--random", .value = &s->random},
+                              {"--seed", .value = &s->seed},
+                              {"--samples", .value = &s->samples},
+                              {"--tsv", .value = &s->tsv},
+                              {"--cufft", .value = &s->cufft},
+                              {"--no-cufft", .flag = &s->no_cufft},
+                              {"--list", .flag = &s->list},
+                              {"--effort", .value = &s->effort},
+                              {0}};
     int64_t samples = 0;
     if (!parse_arguments(argc, argv, options, &s->given) ||
-        !parse_device(s->device, &bench->device) ||
+        !parse_device(s->device, &bench->device) || !parse_effort(s->effort, &bench->effort) ||
         (s->samples && !parse_integer("--samples", s->samples, 1, MAX_SAMPLES, &samples)))
         return false;
     bench->samples = (int)samples;

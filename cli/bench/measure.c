@@ -38,7 +38,7 @@ static bool allocated(bool success, outcome *result) {
 /* ---- Plans ---- */
 
 skipfft_plan *plan_skipfft(const workbench *bench, const problem *p, outcome *result) {
-    skipfft_desc desc = problem_desc(p, bench->device, SKIPFFT_NORM_NONE);
+    skipfft_desc desc = problem_desc(p, bench->device, SKIPFFT_NORM_NONE, bench->effort);
     skipfft_plan *plan;
     passed(skipfft_plan_create(&plan, &desc), result);
     return plan;

@@ -28,6 +28,7 @@ typedef struct buffer {
  * the measurements do. Start with the buffers zero. */
 typedef struct workbench {
     skipfft_device device;
+    skipfft_effort effort;
     int samples;
     buffer host_input, host_output;
     buffer input; /* a copy of host_input that no transform may write */

@@ -74,10 +74,14 @@ static const char *status_word(const measurement *m) {
                                          : "failed";
 }
 
+const char *effort_taken(const skipfft_plan_info *plan) {
+    return plan->effort == SKIPFFT_EFFORT_DEFAULT ? "-" : effort_name(plan->effort);
+}
+
 /* ---- Rows ---- */
 
 void print_table_header(void) {
-    printf("%-8s %-4s %-12s %7s", "class", "type", "shape", "batch");
+    printf("%-8s %-4s %-12s %7s %-7s", "class", "type", "shape", "batch", "effort");
     for (int column = 0; column < FIGURES; column++)
         printf(" %*s", columns[column].width, columns[column].name);
     putchar('\n');
@@ -86,8 +90,8 @@ void print_table_header(void) {
 void print_table_row(const bench_case *c, const measurement *m) {
     char shape[PROBLEM_TEXT_BYTES];
     problem_shape_text(&c->problem, shape);
-    printf("%-8s %-4s %-12s %7" PRId64, c->class_name, problem_type_name(&c->problem), shape,
-           c->problem.batch);
+    printf("%-8s %-4s %-12s %7" PRId64 " %-7s", c->class_name, problem_type_name(&c->problem),
+           shape, c->problem.batch, effort_taken(&m->plan));
     for (int column = 0; column < FIGURES; column++)
         print_figure(column, figure(m, column));
     putchar('\n');
@@ -98,7 +102,7 @@ void print_table_row(const bench_case *c, const measurement *m) {
 }
 
 void write_tsv_header(FILE *file) {
-    fputs("class\ttype\tshape\tbatch\taxes\tplacement", file);
+    fputs("class\ttype\tshape\tbatch\taxes\tplacement\teffort", file);
     for (int column = 0; column < FIGURES; column++)
         fprintf(file, "\t%s", columns[column].name);
     fputs("\tscratch_bytes\tstatus\tdevice\tcufft_version\n", file);
@@ -109,8 +113,8 @@ void write_tsv_row(FILE *file, const bench_case *c, const measurement *m, const 
     char shape[PROBLEM_TEXT_BYTES], axes[PROBLEM_TEXT_BYTES];
     problem_shape_text(p, shape);
     problem_axes_text(p, axes);
-    fprintf(file, "%s\t%s\t%s\t%" PRId64 "\t%s\t%s", c->class_name, problem_type_name(p), shape,
-            p->batch, axes, p->in_place ? "in" : "out");
+    fprintf(file, "%s\t%s\t%s\t%" PRId64 "\t%s\t%s\t%s", c->class_name, problem_type_name(p), shape,
+            p->batch, axes, p->in_place ? "in" : "out", effort_taken(&m->plan));
     for (int column = 0; column < FIGURES; column++) {
         fputc('\t', file);
         write_figure(file, column, figure(m, column), 0, column == PASSES ? 0 : 1);

@@ -10,6 +10,9 @@
 /* Whether skipfft was right, and cuFFT did not turn out wrong. */
 bool measurement_passed(const measurement *m);
 
+/* "instant" or "tuned"; "-" where there was no plan. */
+const char *effort_taken(const skipfft_plan_info *plan);
+
 void print_table_header(void);
 void print_table_row(const bench_case *c, const measurement *m);
 
