@@ -12,4 +12,8 @@ int cache_command(int argc, char **argv);
 int warm_command(int argc, char **argv);
 int exec_command(int argc, char **argv);
 
+/* Not for users: `bench --planning` runs it for each measurement. */
+#define PLANNING_CHILD_NAME "planning-child"
+int planning_child_command(int argc, char **argv);
+
 #endif

@@ -4,6 +4,7 @@
 
 #include "arguments.h"
 #include "commands.h"
+#include "drop_in.h"
 #include "message.h"
 #include "os.h"
 
@@ -13,18 +14,11 @@ enum { EXIT_CANNOT_PRELOAD = 125, EXIT_CANNOT_RUN = 126, EXIT_NOT_FOUND = 127 };
 /* Both, since the program's version of CUDA decides which one it asks for. */
 static const char *const drop_ins[] = {"libcufft.so.12", "libcufft.so.11"};
 
-/* From the program's folder: where it is installed, and in a build tree. */
-static const char *const library_folders[] = {INSTALLED_LIBRARY_FOLDER, "../lib"};
-
-static bool preload(const char *program_folder, const char *name) {
-    char path[2 * OS_PATH_BYTES];
-    for (int i = 0; i < COUNT_OF(library_folders); i++) {
-        snprintf(path, sizeof path, "%s/%s/skipfft/%s", program_folder, library_folders[i], name);
-        const char *why;
-        if (os_file_exists(path))
-            return os_preload(path, &why) || fail("cannot preload %s: %s", path, why);
-    }
-    return fail("cannot find %s in %s/%s/skipfft", name, program_folder, library_folders[0]);
+static bool preload(const char *name) {
+    char path[OS_PATH_BYTES];
+    const char *why;
+    return find_drop_in(name, path) &&
+           (os_preload(path, &why) || fail("cannot preload %s: %s", path, why));
 }
 
 int exec_command(int argc, char **argv) {
@@ -34,13 +28,8 @@ int exec_command(int argc, char **argv) {
         say("exec needs a command, as in: skipfft exec -- python train.py");
         return EXIT_USAGE;
     }
-    char folder[OS_PATH_BYTES];
-    if (!os_program_folder(folder)) {
-        say("cannot find the folder of this program: %s", strerror(errno));
-        return EXIT_CANNOT_PRELOAD;
-    }
     for (int i = 0; i < COUNT_OF(drop_ins); i++)
-        if (!preload(folder, drop_ins[i]))
+        if (!preload(drop_ins[i]))
             return EXIT_CANNOT_PRELOAD;
     os_become(command);
     int cause = errno;

@@ -62,7 +62,14 @@ static const char bench_help[] =
     "  --tsv FILE      also write each row to FILE as it is measured\n"
     "  --cufft PATH    the full path of NVIDIA's libcufft\n"
     "  --no-cufft      leave cuFFT out\n"
-    "  --list          print the cases as a suite file, and run nothing\n";
+    "  --list          print the cases as a suite file, and run nothing\n"
+    "\n"
+    "With --planning it times loading, planning and first runs instead: in new processes with\n"
+    "empty disk caches, through the cuFFT drop-in, beside NVIDIA's library.\n"
+    "\n"
+    "  --parts A,B     of first, loop, lengths, suite and busy (default: all)\n"
+    "  --random N      small problems for first and loop, beside c2c 10000 (default: 50)\n"
+    "  --lengths N     real lengths for the part of that name (default: 100)\n";
 
 static const char exec_help[] =
     "usage: skipfft exec -- PROGRAM [ARGUMENT ...]\n"
@@ -121,6 +128,8 @@ static int run(int argc, char **argv) {
         printf("skipfft %s\n", skipfft_version());
         return EXIT_SUCCESS;
     }
+    if (strcmp(argv[0], PLANNING_CHILD_NAME) == 0)
+        return planning_child_command(argc, argv);
     for (int i = 0; i < COUNT_OF(commands); i++) {
         if (strcmp(argv[0], commands[i].name) != 0)
             continue;

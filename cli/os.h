@@ -41,6 +41,26 @@ bool os_program_folder(char folder[OS_PATH_BYTES]);
 /* Makes programs started from now on load this library first. On failure *why says why. */
 bool os_preload(const char *library, const char **why);
 
+/* A new, empty folder that is private to the user. Failure sets errno. One may exist at a time: a
+ * signal to stop is held back until it has been removed with all that it holds. */
+bool os_temporary_folder_create(char folder[OS_PATH_BYTES]);
+void os_temporary_folder_remove(const char *folder);
+
+/* Failure sets errno. */
+bool os_make_private_folder(const char *path);
+
+/* A table of these ends with a NULL name. A NULL value removes the variable. */
+typedef struct os_variable {
+    const char *name, *value;
+} os_variable;
+
+enum { OS_REASON_BYTES = 128 };
+
+/* Runs this program again, with these changes to its environment, and waits. `arguments` starts
+ * with the program's name and ends with NULL. Unless it exits with 0, `why` says how it ended. */
+bool os_run_self(const char *const *arguments, const os_variable *changes,
+                 char why[OS_REASON_BYTES]);
+
 /* Replaces this process. It returns only on failure, with errno set. */
 void os_become(char **command);
 

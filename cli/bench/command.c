@@ -1,7 +1,5 @@
 /* `skipfft bench`: chooses the cases and runs them. */
-#include <errno.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "commands.h"
 #include "draw.h"
@@ -9,18 +7,13 @@
 #include "message.h"
 #include "os.h"
 #include "parallel.h"
+#include "planning/compare.h"
 #include "results.h"
+#include "settings.h"
 
 /* Cases are planned in groups, on all processors, and nothing is planned while one is timed. A
  * larger group keeps more threads busy, and holds more tables on the device. */
-enum { GROUP_CASES = 48, MAX_RANDOM_CASES = 10000, MAX_SAMPLES = 1000 };
-
-typedef struct settings {
-    operands given;
-    const char *batch, *axes, *classes, *names, *random, *seed;
-    const char *device, *effort, *samples, *tsv, *cufft;
-    bool in_place, no_cufft, list;
-} settings;
+enum { GROUP_CASES = 48 };
 
 typedef struct run {
     suite suite;
@@ -41,38 +34,24 @@ typedef struct group {
 
 /* ---- Choosing the cases ---- */
 
-static bool choose_single_case(const settings *s, suite *chosen) {
-    if (s->classes || s->names || s->random || s->seed)
-        return fail("--class, --only, --random and --seed go with a suite, not with one shape");
-    problem_text text = {s->given.text[0], s->given.text[1], s->batch, s->axes};
-    problem p;
-    return problem_parse(&text, &p) && suite_add(chosen, "single", &p);
-}
-
-static bool choose_random_cases(const settings *s, const suite *all, suite *chosen) {
-    int64_t count, seed = 1;
-    suite models = {0};
+static bool choose_random_cases(const bench_settings *s, suite *chosen) {
+    int64_t count;
+    suite all = {0}, models = {0};
     bool drawn = parse_integer("--random", s->random, 1, MAX_RANDOM_CASES, &count) &&
-                 (!s->seed || parse_integer("--seed", s->seed, 0, INT64_MAX, &seed)) &&
-                 suite_select(all, s->classes, s->names, &models) &&
-                 draw_cases(&models, all, (int)count, (uint64_t)seed, chosen);
+                 suite_read(&all, s->given.text[0]) &&
+                 suite_select(&all, s->classes, s->names, &models) &&
+                 draw_cases(&models, &all, (int)count, s->seed, chosen);
     suite_free(&models);
+    suite_free(&all);
     return drawn;
 }
 
-static bool choose_cases(const settings *s, suite *chosen) {
-    if (s->given.count == 2)
-        return choose_single_case(s, chosen);
-    if (s->batch || s->axes)
-        return fail("--batch and --axes go with one shape, as in: skipfft bench c2c 64x64");
-    if (s->seed && !s->random)
+static bool choose_cases(const bench_settings *s, suite *chosen) {
+    if (s->parts || s->lengths)
+        return fail("--parts and --lengths go with --planning");
+    if (s->has_seed && !s->random)
         return fail("--seed goes with --random");
-    suite all = {0};
-    bool found = suite_read(&all, s->given.text[0]) &&
-                 (s->random ? choose_random_cases(s, &all, chosen)
-                            : suite_select(&all, s->classes, s->names, chosen));
-    suite_free(&all);
-    return found;
+    return s->random ? choose_random_cases(s, chosen) : choose_named_cases(s, chosen);
 }
 
 /* ---- Running them ---- */
@@ -85,8 +64,8 @@ static void plan_tasks(void *user, int64_t begin, int64_t end) {
         measurement *m = &g->run->measurements[g->first + i];
         if (task % 2 == 0)
             g->ours[i] = plan_skipfft(&g->run->bench, p, &m->skipfft);
-        else if (g->run->with_cufft)
-            g->theirs[i] = plan_cufft(p, &m->cufft);
+        else if (g->run->with_cufft) /* Many plans wait at once, so they share one work area. */
+            g->theirs[i] = plan_cufft(p, CALLER_SETS_WORK_AREA, &m->cufft);
     }
 }
 
@@ -127,34 +106,22 @@ static void run_group(run *r, int first) {
     }
 }
 
-static bool open_cufft(const settings *s, run *r) {
-    bool on_gpu = r->device.device == SKIPFFT_DEVICE_CUDA;
-    if (s->no_cufft || (!on_gpu && !s->cufft))
-        return true;
-    r->with_cufft = cufft_open(s->cufft);
-    if (s->cufft && !r->with_cufft)
+static bool open_run(const bench_settings *s, run *r) {
+    if (!open_device_and_peer(s, &r->device, &r->with_cufft))
         return false;
-    return on_gpu || fail("cuFFT runs only on a GPU, and the device is %s", r->device.name);
-}
-
-static bool open_run(const settings *s, run *r) {
-    if (!succeeded(skipfft_device_query(r->bench.device, &r->device)) || !open_cufft(s, r))
-        return false;
-    r->bench.device = r->device.device;
+    r->bench = (workbench){.device = r->device.device, .effort = s->effort, .samples = s->samples};
     keep_context_current(r->bench.device);
     r->measurements = calloc((size_t)r->suite.count, sizeof *r->measurements);
     if (!r->measurements)
         return fail("out of memory");
-    if (!s->tsv)
-        return true;
-    r->tsv = fopen(s->tsv, "w");
-    if (!r->tsv)
-        return fail("cannot write %s: %s", s->tsv, strerror(errno));
-    write_tsv_header(r->tsv);
+    if (!open_tsv(s, &r->tsv))
+        return false;
+    if (r->tsv)
+        write_tsv_header(r->tsv);
     return true;
 }
 
-static bool run_cases(const settings *s, run *r) {
+static bool run_cases(const bench_settings *s, run *r) {
     for (int i = 0; i < r->suite.count; i++)
         r->suite.cases[i].problem.in_place = s->in_place;
     printf("skipfft %s on %s, %s%s%s\n", skipfft_version(), r->device.name,
@@ -167,44 +134,21 @@ static bool run_cases(const settings *s, run *r) {
     bool passed = true;
     for (int i = 0; i < r->suite.count; i++)
         passed &= measurement_passed(&r->measurements[i]);
-    if (r->tsv && (ferror(r->tsv) | fclose(r->tsv)))
-        return fail("cannot write %s", s->tsv);
-    return passed;
-}
-
-static bool parse_settings(int argc, char **argv, settings *s, workbench *bench) {
-    const option options[] = {{"--batch", .value = &s->batch},
-                              {"--axes", .value = &s->axes},
-                              {"--in-place", .flag = &s->in_place},
-                              {"--device", .value = &s->device},
-                              {"--class", .value = &s->classes},
-                              {"--only", .value = &s->names},
-                              {"--random", .value = &s->random},
-                              {"--seed", .value = &s->seed},
-                              {"--samples", .value = &s->samples},
-                              {"--tsv", .value = &s->tsv},
-                              {"--cufft", .value = &s->cufft},
-                              {"--no-cufft", .flag = &s->no_cufft},
-                              {"--list", .flag = &s->list},
-                              {"--effort", .value = &s->effort},
-                              {0}};
-    int64_t samples = 0;
-    if (!parse_arguments(argc, argv, options, &s->given) ||
-        !parse_device(s->device, &bench->device) || !parse_effort(s->effort, &bench->effort) ||
-        (s->samples && !parse_integer("--samples", s->samples, 1, MAX_SAMPLES, &samples)))
-        return false;
-    bench->samples = (int)samples;
-    return true;
+    return close_tsv(s, r->tsv) && passed;
 }
 
 int bench_command(int argc, char **argv) {
-    settings s = {0};
+    bench_settings s;
+    if (!parse_bench_settings(argc, argv, &s))
+        return EXIT_USAGE;
+    if (s.planning)
+        return compare_planning(&s);
     run r = {.start_seconds = os_seconds()};
     int code = EXIT_SUCCESS;
-    if (!parse_settings(argc, argv, &s, &r.bench) || !choose_cases(&s, &r.suite))
+    if (!choose_cases(&s, &r.suite))
         code = EXIT_USAGE;
     else if (s.list)
-        suite_print(&r.suite);
+        suite_write(&r.suite, stdout);
     else if (!open_run(&s, &r) || !run_cases(&s, &r))
         code = EXIT_FAILURE;
     workbench_free(&r.bench);

@@ -19,7 +19,8 @@ static struct {
                      long long out_stride, long long out_distance, int out_type, long long batch,
                      size_t *work_bytes, int execution_type);
     int (*execute)(int handle, void *in, void *out, int direction);
-    char version[40];
+    bool is_drop_in;
+    char version[40], path[OS_PATH_BYTES];
 } cufft;
 
 static bool bind_functions(void *library, const char *path) {
@@ -42,7 +43,7 @@ static bool bind_functions(void *library, const char *path) {
     return true;
 }
 
-static bool open_path(const char *path) {
+bool cufft_load(const char *path) {
     /* A bare name would find whichever library of that name was preloaded. */
     if (!strchr(path, '/'))
         return fail("give the full path of cuFFT, not '%s'", path);
@@ -50,10 +51,20 @@ static bool open_path(const char *path) {
     void *library = os_library_open(path, &why);
     if (!library)
         return fail("cannot open cuFFT: %s", why);
-    if (os_library_function(library, "skipfft_dropin_version"))
-        return fail("%s is skipfft's own drop-in, not NVIDIA's cuFFT", path);
-    if (!bind_functions(library, path))
+    cufft.is_drop_in = os_library_function(library, "skipfft_dropin_version");
+    return bind_functions(library, path);
+}
+
+bool cufft_is_drop_in(void) {
+    return cufft.is_drop_in;
+}
+
+static bool open_path(const char *path) {
+    if (!cufft_load(path))
         return false;
+    if (cufft.is_drop_in)
+        return fail("%s is skipfft's own drop-in, not NVIDIA's cuFFT", path);
+    snprintf(cufft.path, sizeof cufft.path, "%s", path);
     int parts[3] = {0};
     for (int i = 0; i < COUNT_OF(parts); i++)
         cufft.get_property(i, &parts[i]);
@@ -82,6 +93,10 @@ bool cufft_open(const char *path) {
 
 const char *cufft_version(void) {
     return cufft.version;
+}
+
+const char *cufft_path(void) {
+    return cufft.path;
 }
 
 static int64_t elements_between(const problem *p, int first_axis, int end_axis) {
@@ -138,16 +153,18 @@ static int make_plan(const problem *p, cufft_plan *plan) {
         &plan->work_bytes, data_type(p->precision, true));
 }
 
-int cufft_plan_create(const problem *p, cufft_plan *plan) {
+int cufft_plan_create(const problem *p, work_area_owner owner, cufft_plan *plan) {
     *plan = (cufft_plan){0};
     int code = cufft.create(&plan->handle);
     if (code)
         return code;
     plan->exists = true;
-    /* Many plans wait at once, so they share one work area. */
-    code = cufft.set_auto_allocation(plan->handle, 0);
+    if (owner == CALLER_SETS_WORK_AREA)
+        code = cufft.set_auto_allocation(plan->handle, 0);
     if (!code)
         code = make_plan(p, plan);
+    if (owner == PLAN_ALLOCATES_WORK_AREA)
+        plan->work_bytes = 0;
     if (code)
         cufft_plan_destroy(plan);
     return code;

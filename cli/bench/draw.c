@@ -57,19 +57,6 @@ static bool draw_like(const bench_case *model, double octaves, random_stream *st
            problem_set_shape(p, &lengths, (int64_t)batch);
 }
 
-static bool has_shape(const suite *s, const problem *p) {
-    integer_list lengths = problem_lengths(p);
-    for (int i = 0; i < s->count; i++) {
-        const problem *other = &s->cases[i].problem;
-        integer_list others = problem_lengths(other);
-        if (other->kind == p->kind && other->precision == p->precision &&
-            others.count == lengths.count &&
-            memcmp(others.values, lengths.values, sizeof lengths.values) == 0)
-            return true;
-    }
-    return false;
-}
-
 static const bench_case *pick_model(const suite *models, const char *class_name,
                                     random_stream *stream) {
     for (;;) {
@@ -85,7 +72,8 @@ static bool draw_case(const suite *models, const suite *seen, const char *class_
         double octaves = fmin(1 + attempt / 16.0, 4);
         problem p;
         if (draw_like(pick_model(models, class_name, stream), octaves, stream, &p) &&
-            !has_shape(seen, &p) && (attempt >= ATTEMPTS_WITHOUT_REPEATS || !has_shape(drawn, &p)))
+            !suite_has_shape(seen, &p) &&
+            (attempt >= ATTEMPTS_WITHOUT_REPEATS || !suite_has_shape(drawn, &p)))
             return suite_add(drawn, class_name, &p);
     }
     return fail("found no new shape for the class %s", class_name);

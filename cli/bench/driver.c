@@ -2,7 +2,7 @@
 
 #include "os.h"
 
-enum { PINNED_FOR_ALL_CONTEXTS = 1 };
+enum { PINNED_FOR_ALL_CONTEXTS = 1, STREAM_NON_BLOCKING = 1 };
 
 static os_function find(skipfft_device device, const char *name) {
     const char *why;
@@ -16,6 +16,12 @@ void keep_context_current(skipfft_device device) {
     void *context;
     if (retain && make_current && retain(&context, 0) == 0)
         make_current(context);
+}
+
+bool create_side_stream(skipfft_device device, void **stream) {
+    int (*create)(void **, unsigned) = (int (*)(void **, unsigned))find(device, "cuStreamCreate");
+    *stream = NULL;
+    return device != SKIPFFT_DEVICE_CUDA || (create && create(stream, STREAM_NON_BLOCKING) == 0);
 }
 
 void pin_memory(skipfft_device device, void *memory, size_t bytes) {

@@ -1,7 +1,6 @@
 #include "measure.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 #include "driver.h"
@@ -20,10 +19,7 @@ static const struct {
 /* cuFFT promises no bound; beyond this many times ours it has computed something else. */
 static const double cufft_error_allowance = 30;
 
-#define set_verdict(result, new_verdict, ...)                                                      \
-    ((result)->verdict = (new_verdict), (void)snprintf((result)->note, NOTE_BYTES, __VA_ARGS__))
-
-static bool passed(skipfft_status status, outcome *result) {
+bool went_well(skipfft_status status, outcome *result) {
     if (status != SKIPFFT_OK && result->verdict != FAILED)
         set_verdict(result, FAILED, "%s: %s", skipfft_status_name(status), skipfft_error_message());
     return status == SKIPFFT_OK;
@@ -40,23 +36,25 @@ static bool allocated(bool success, outcome *result) {
 skipfft_plan *plan_skipfft(const workbench *bench, const problem *p, outcome *result) {
     skipfft_desc desc = problem_desc(p, bench->device, SKIPFFT_NORM_NONE, bench->effort);
     skipfft_plan *plan;
-    passed(skipfft_plan_create(&plan, &desc), result);
+    went_well(skipfft_plan_create(&plan, &desc), result);
     return plan;
 }
 
-cufft_plan plan_cufft(const problem *p, outcome *result) {
+cufft_plan plan_cufft(const problem *p, work_area_owner owner, outcome *result) {
     cufft_plan plan = {0};
     if (!cufft_can_express(p)) {
         set_verdict(result, LEFT_OUT, "no single plan covers these axes");
         return plan;
     }
-    int code = cufft_plan_create(p, &plan);
+    int code = cufft_plan_create(p, owner, &plan);
     if (code)
         set_verdict(result, LEFT_OUT, "planning gave code %d", code);
     return plan;
 }
 
 /* ---- Memory ---- */
+
+enum { LARGEST_PAGE_BYTES = 1 << 16 };
 
 /* Sizes go up in steps, so that the many cases of nearly one size share one allocation. */
 static size_t with_headroom(size_t bytes) {
@@ -72,8 +70,10 @@ static bool reserve_host(const workbench *bench, buffer *b, size_t bytes) {
     if (bytes <= b->bytes)
         return true;
     release_host(bench, b);
-    b->memory = malloc(with_headroom(bytes));
-    b->bytes = b->memory ? with_headroom(bytes) : 0;
+    /* Pinning takes whole pages, which no other allocation should share. */
+    size_t rounded = (with_headroom(bytes) / LARGEST_PAGE_BYTES + 1) * LARGEST_PAGE_BYTES;
+    b->memory = aligned_alloc(LARGEST_PAGE_BYTES, rounded);
+    b->bytes = b->memory ? rounded : 0;
     /* Threads take the page faults here, faster than a copy from the device would. */
     input_fill(SKIPFFT_F64, b->memory, b->bytes);
     pin_memory(bench->device, b->memory, b->bytes);
@@ -117,15 +117,16 @@ static bool prepare_input(workbench *bench, const problem *p, outcome *result) {
     if (!hermitian && bench->filled_bytes >= bytes && bench->filled_precision == p->precision)
         return true;
     bench->filled_bytes = 0;
-    if (!passed(reserve_device(bench, &bench->input, bytes), result) ||
+    if (!went_well(reserve_device(bench, &bench->input, bytes), result) ||
         !allocated(reserve_host(bench, &bench->host_input, bytes), result) ||
         !allocated(reserve_host(bench, &bench->host_output, bytes), result))
         return false;
     input_fill(p->precision, bench->host_input.memory, bytes);
     if (hermitian)
         input_make_hermitian(p, bench->host_input.memory);
-    if (!passed(skipfft_copy(bench->device, bench->input.memory, bench->host_input.memory, bytes),
-                result))
+    if (!went_well(
+            skipfft_copy(bench->device, bench->input.memory, bench->host_input.memory, bytes),
+            result))
         return false;
     bench->filled_bytes = hermitian ? 0 : bytes;
     bench->filled_precision = p->precision;
@@ -188,7 +189,7 @@ static skipfft_status queue_refill_and_transforms(void *user) {
 static bool time_work(const workbench *bench, skipfft_work queue, void *user, double *us,
                       outcome *result) {
     skipfft_timing timing = {.samples = bench->samples};
-    bool timed = passed(skipfft_time_work(bench->device, NULL, queue, user, &timing), result);
+    bool timed = went_well(skipfft_time_work(bench->device, NULL, queue, user, &timing), result);
     *us = timing.median_us;
     return timed;
 }
@@ -213,25 +214,30 @@ static bool time_with_refills(contender *c) {
     return true;
 }
 
+/* An element that the transform skips must not keep an earlier, right value. */
+static bool spoil_output(const contender *c) {
+    copy_job poison = {c->bench, c->out, array_bytes(c->problem)};
+    return went_well(queue_copy_of_input(&poison), c->result);
+}
+
 /* Leaves the transform of the input in c->out. */
 static bool time_contender(contender *c) {
-    /* An element that the transform skips must not keep an earlier, right value. */
-    copy_job poison = {c->bench, c->out, array_bytes(c->problem)};
-    if (!passed(queue_copy_of_input(&poison), c->result))
+    if (!spoil_output(c))
         return false;
     if (c->in == c->bench->input.memory)
         return time_work(c->bench, queue_transform, c, &c->result->us, c->result);
     /* Out of place, cuFFT may overwrite the input of any C2R, but does so only in 2-D and 3-D. */
     bool keeps_input = !c->problem->in_place && c->problem->axis_count == 1;
     bool timed = keeps_input
-                     ? passed(queue_refill(c), c->result) &&
+                     ? went_well(queue_refill(c), c->result) &&
                            time_work(c->bench, queue_transform, c, &c->result->us, c->result)
                      : time_with_refills(c);
-    return timed && passed(queue_refill(c), c->result) && passed(queue_transform(c), c->result);
+    return timed && went_well(queue_refill(c), c->result) &&
+           went_well(queue_transform(c), c->result);
 }
 
 static bool time_copy(workbench *bench, const problem *p, measurement *result) {
-    if (!passed(reserve_device(bench, &bench->skipfft_output, array_bytes(p)), &result->skipfft))
+    if (!went_well(reserve_device(bench, &bench->skipfft_output, array_bytes(p)), &result->skipfft))
         return false;
     /* Whole 256-byte blocks, as a copy of an odd size may take a slower path. */
     size_t bytes = (problem_input(p).bytes + problem_output(p).bytes) / 2;
@@ -242,41 +248,64 @@ static bool time_copy(workbench *bench, const problem *p, measurement *result) {
 static bool time_skipfft(workbench *bench, contender *c) {
     c->out = bench->skipfft_output.memory;
     c->in = c->problem->in_place ? c->out : bench->input.memory;
-    return passed(reserve_device(bench, &bench->scratch, skipfft_plan_scratch_size(c->plan)),
-                  c->result) &&
+    return went_well(reserve_device(bench, &bench->scratch, skipfft_plan_scratch_size(c->plan)),
+                     c->result) &&
            time_contender(c);
 }
 
-static bool time_cufft(workbench *bench, contender *c) {
-    const problem *p = c->problem;
-    bool own_input = !p->in_place && p->kind == SKIPFFT_C2R;
-    if (!passed(reserve_device(bench, &bench->cufft_output, array_bytes(p)), c->result) ||
-        !passed(reserve_device(bench, &bench->cufft_input, own_input ? array_bytes(p) : 0),
-                c->result) ||
-        !passed(reserve_device(bench, &bench->scratch, c->cufft->work_bytes), c->result))
+/* cuFFT may overwrite the input of a C2R even out of place, so there it gets a copy. */
+static bool cufft_needs_own_input(const problem *p) {
+    return !p->in_place && p->kind == SKIPFFT_C2R;
+}
+
+static bool reserve_cufft_arrays(workbench *bench, const problem *p, outcome *result) {
+    size_t own_input_bytes = cufft_needs_own_input(p) ? array_bytes(p) : 0;
+    return went_well(reserve_device(bench, &bench->cufft_output, array_bytes(p)), result) &&
+           went_well(reserve_device(bench, &bench->cufft_input, own_input_bytes), result);
+}
+
+/* Its arrays must have been reserved. */
+static contender cufft_contender(const workbench *bench, const problem *p, const cufft_plan *plan,
+                                 outcome *result) {
+    const buffer *in = p->in_place                ? &bench->cufft_output
+                       : cufft_needs_own_input(p) ? &bench->cufft_input
+                                                  : &bench->input;
+    return (contender){
+        bench,           p, .cufft = plan, .in = in->memory, .out = bench->cufft_output.memory,
+        .result = result};
+}
+
+static bool time_cufft(workbench *bench, const problem *p, const cufft_plan *plan,
+                       outcome *result) {
+    if (!reserve_cufft_arrays(bench, p, result) ||
+        !went_well(reserve_device(bench, &bench->scratch, plan->work_bytes), result))
         return false;
-    int code = cufft_set_work_area(c->cufft, bench->scratch.memory);
+    int code = cufft_set_work_area(plan, bench->scratch.memory);
     if (code) {
-        set_verdict(c->result, FAILED, "setting the work area gave code %d", code);
+        set_verdict(result, FAILED, "setting the work area gave code %d", code);
         return false;
     }
-    c->out = bench->cufft_output.memory;
-    c->in = p->in_place ? c->out : own_input ? bench->cufft_input.memory : bench->input.memory;
-    return time_contender(c);
+    contender cufft = cufft_contender(bench, p, plan, result);
+    return time_contender(&cufft);
 }
 
 /* ---- Checking ---- */
+
+static const sketch_methods *sketch_methods_for(const problem *p) {
+    return p->precision == SKIPFFT_F64 ? &sketch_in_long_double : &sketch_in_double;
+}
 
 static void check(const contender *c, const sketch_methods *methods, const sketch *expected) {
     outcome *result = c->result;
     void *host = c->bench->host_output.memory;
     if (!allocated(expected, result) ||
-        !passed(skipfft_copy(c->bench->device, host, c->out, problem_output(c->problem).bytes),
-                result) ||
+        !went_well(skipfft_copy(c->bench->device, host, c->out, problem_output(c->problem).bytes),
+                   result) ||
         !allocated(methods->error(expected, host, &result->error), result))
         return;
+    bool ours = c->plan || cufft_is_drop_in();
     double limit =
-        precisions[c->problem->precision].error_limit * (c->plan ? 1 : cufft_error_allowance);
+        precisions[c->problem->precision].error_limit * (ours ? 1 : cufft_error_allowance);
     if (result->error <= limit)
         result->verdict = RIGHT;
     else
@@ -286,17 +315,16 @@ static void check(const contender *c, const sketch_methods *methods, const sketc
 void measure(workbench *bench, const problem *p, const skipfft_plan *ours, const cufft_plan *theirs,
              measurement *result) {
     if ((!ours && !theirs->exists) ||
-        (ours && !passed(skipfft_plan_query(ours, &result->plan), &result->skipfft)) ||
+        (ours && !went_well(skipfft_plan_query(ours, &result->plan), &result->skipfft)) ||
         !prepare_input(bench, p, &result->skipfft) || !time_copy(bench, p, result))
         return;
     /* All timings come before any check, so that the device does not go idle between them. */
     contender skipfft = {bench, p, .plan = ours, .result = &result->skipfft};
-    contender cufft = {bench, p, .cufft = theirs, .result = &result->cufft};
     bool skipfft_ran = ours && time_skipfft(bench, &skipfft);
-    bool cufft_ran = theirs->exists && time_cufft(bench, &cufft);
+    bool cufft_ran = theirs->exists && time_cufft(bench, p, theirs, &result->cufft);
+    contender cufft = cufft_contender(bench, p, theirs, &result->cufft);
 
-    const sketch_methods *methods =
-        p->precision == SKIPFFT_F64 ? &sketch_in_long_double : &sketch_in_double;
+    const sketch_methods *methods = sketch_methods_for(p);
     sketch *expected = methods->create(p, bench->host_input.memory);
     if (skipfft_ran)
         check(&skipfft, methods, expected);
@@ -306,4 +334,39 @@ void measure(workbench *bench, const problem *p, const skipfft_plan *ours, const
     /* A faulty transform may have written the input, which later cases must not inherit. */
     if (result->skipfft.verdict != RIGHT || result->cufft.verdict == WRONG)
         bench->filled_bytes = 0;
+}
+
+/* ---- cuFFT, step by step ---- */
+
+static bool wait_for_device(const workbench *bench, outcome *result) {
+    return went_well(skipfft_wait(bench->device, NULL), result);
+}
+
+bool prepare_cufft_arrays(workbench *bench, const problem *p, outcome *result) {
+    if (!prepare_input(bench, p, result) || !reserve_cufft_arrays(bench, p, result))
+        return false;
+    contender c = cufft_contender(bench, p, NULL, result);
+    return spoil_output(&c) &&
+           (c.in == bench->input.memory || went_well(queue_refill(&c), result)) &&
+           wait_for_device(bench, result);
+}
+
+bool run_cufft_once(const workbench *bench, const problem *p, const cufft_plan *plan,
+                    outcome *result) {
+    contender c = cufft_contender(bench, p, plan, result);
+    return went_well(queue_transform(&c), result) && wait_for_device(bench, result);
+}
+
+bool time_cufft_steadily(workbench *bench, const problem *p, const cufft_plan *plan,
+                         outcome *result) {
+    return time_cufft(bench, p, plan, result) && wait_for_device(bench, result);
+}
+
+bool check_cufft_result(const workbench *bench, const problem *p, outcome *result) {
+    contender c = cufft_contender(bench, p, NULL, result);
+    const sketch_methods *methods = sketch_methods_for(p);
+    sketch *expected = methods->create(p, bench->host_input.memory);
+    check(&c, methods, expected);
+    methods->destroy(expected);
+    return result->verdict == RIGHT;
 }

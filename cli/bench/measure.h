@@ -2,6 +2,8 @@
 #ifndef CLI_BENCH_MEASURE_H
 #define CLI_BENCH_MEASURE_H
 
+#include <stdio.h>
+
 #include "cufft.h"
 
 enum { NOTE_BYTES = 640 };
@@ -12,6 +14,12 @@ typedef struct outcome {
     double us, error;      /* if it is WRONG or RIGHT */
     char note[NOTE_BYTES]; /* why it is not RIGHT, if there is anything to say */
 } outcome;
+
+#define set_verdict(result, new_verdict, ...)                                                      \
+    ((result)->verdict = (new_verdict), (void)snprintf((result)->note, NOTE_BYTES, __VA_ARGS__))
+
+/* Whether a call of the library went well; if not, the outcome says why. */
+bool went_well(skipfft_status status, outcome *result);
 
 typedef struct measurement {
     skipfft_plan_info plan;
@@ -42,10 +50,23 @@ void workbench_free(workbench *bench);
 
 /* These two may run on any thread. A plan that cannot be made is noted in the outcome. */
 skipfft_plan *plan_skipfft(const workbench *bench, const problem *p, outcome *result);
-cufft_plan plan_cufft(const problem *p, outcome *result);
+cufft_plan plan_cufft(const problem *p, work_area_owner owner, outcome *result);
 
 /* Measures those of the two plans that exist. */
 void measure(workbench *bench, const problem *p, const skipfft_plan *ours, const cufft_plan *theirs,
              measurement *result);
+
+/* The steps of a cuFFT plan's measurement, for callers that hold a clock of their own. Each leaves
+ * the device idle, and returns false once the outcome says what went wrong. */
+
+/* Allocates the arrays, fills the input and spoils the output. It needs no cuFFT. */
+bool prepare_cufft_arrays(workbench *bench, const problem *p, outcome *result);
+/* Only for a plan that allocates its work area. */
+bool run_cufft_once(const workbench *bench, const problem *p, const cufft_plan *plan,
+                    outcome *result);
+/* Sets the outcome's time, and leaves a result to check. */
+bool time_cufft_steadily(workbench *bench, const problem *p, const cufft_plan *plan,
+                         outcome *result);
+bool check_cufft_result(const workbench *bench, const problem *p, outcome *result);
 
 #endif

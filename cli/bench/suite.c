@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -77,14 +76,14 @@ bool suite_read(suite *s, const char *path) {
     return added;
 }
 
-void suite_print(const suite *s) {
-    puts("class\ttype\tshape\tbatch");
+void suite_write(const suite *s, FILE *file) {
+    fputs("class\ttype\tshape\tbatch\n", file);
     for (int i = 0; i < s->count; i++) {
         const problem *p = &s->cases[i].problem;
         char shape[PROBLEM_TEXT_BYTES];
         problem_shape_text(p, shape);
-        printf("%s\t%s\t%s\t%" PRId64 "\n", s->cases[i].class_name, problem_type_name(p), shape,
-               p->batch);
+        fprintf(file, "%s\t%s\t%s\t%" PRId64 "\n", s->cases[i].class_name, problem_type_name(p),
+                shape, p->batch);
     }
 }
 
@@ -115,6 +114,19 @@ bool suite_select(const suite *all, const char *classes, const char *names, suit
             return false;
     }
     return selected->count > 0 || fail("no case matches --class and --only");
+}
+
+bool suite_has_shape(const suite *s, const problem *p) {
+    integer_list lengths = problem_lengths(p);
+    for (int i = 0; i < s->count; i++) {
+        const problem *other = &s->cases[i].problem;
+        integer_list others = problem_lengths(other);
+        if (other->kind == p->kind && other->precision == p->precision &&
+            others.count == lengths.count &&
+            memcmp(others.values, lengths.values, sizeof lengths.values) == 0)
+            return true;
+    }
+    return false;
 }
 
 bool suite_opens_class(const suite *s, int index) {

@@ -2,6 +2,8 @@
 #ifndef CLI_BENCH_SUITE_H
 #define CLI_BENCH_SUITE_H
 
+#include <stdio.h>
+
 #include "problem.h"
 
 enum { CLASS_NAME_BYTES = 32 };
@@ -24,11 +26,14 @@ void suite_free(suite *s);
 
 /* Adds the cases of a file; with NULL, those of the standard suite. */
 bool suite_read(suite *s, const char *path);
-void suite_print(const suite *s);
+void suite_write(const suite *s, FILE *file);
 
 /* Adds the cases of `all` that match both lists, which have commas between their entries. NULL
  * matches everything. A name is a TYPE, a SHAPE or TYPE:SHAPE. */
 bool suite_select(const suite *all, const char *classes, const char *names, suite *selected);
+
+/* Whether a case has the problem's type and lengths, with any batch. */
+bool suite_has_shape(const suite *s, const problem *p);
 
 /* Whether no earlier case has the class of this one. */
 bool suite_opens_class(const suite *s, int index);

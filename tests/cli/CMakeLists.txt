@@ -3,6 +3,12 @@ add_executable(skipfft_with_faults ${PROJECT_SOURCE_DIR}/cli/main.c planted_faul
 target_link_libraries(skipfft_with_faults PRIVATE skipfft_cli_parts)
 target_link_options(skipfft_with_faults PRIVATE LINKER:--wrap=skipfft_execute_sized)
 
+# The same for the drop-in and `bench --planning`.
+add_library(cufft_with_faults MODULE ${PROJECT_SOURCE_DIR}/compat/cufft/version.c planted_faults.c)
+target_compile_definitions(cufft_with_faults PRIVATE SONAME_VERSION=12)
+target_link_libraries(cufft_with_faults PRIVATE cufft_objects)
+target_link_options(cufft_with_faults PRIVATE LINKER:--wrap=skipfft_execute_sized,-Bsymbolic)
+
 if(SKIPFFT_SANITIZE)
   # A sanitized library cannot be loaded into other programs.
   set(selection --ignore=${CMAKE_CURRENT_SOURCE_DIR}/test_exec.py)

@@ -1,5 +1,6 @@
-/* Stands between the command and skipfft_execute, on the host devices, and spoils an f32 transform
- * in the way that PLANTED_FAULT names. */
+/* Stands between skipfft_execute and the command or the drop-in, on the host devices, and spoils an
+ * f32 transform in the way that PLANTED_FAULT names. */
+#include <signal.h>
 #include <skipfft.h>
 #include <stdbool.h>
 #include <stdlib.h>
@@ -18,7 +19,10 @@ static bool planted(const char *fault) {
 skipfft_status __wrap_skipfft_execute_sized(const skipfft_plan *plan, skipfft_direction direction,
                                             const void *in, void *out, const skipfft_call *call,
                                             size_t call_size) {
-    if (planted("idle"))
+    static int calls;
+    if (planted("crash"))
+        raise(SIGKILL);
+    if (planted("idle") || planted(++calls == 1 ? "idle_at_first" : "idle_later"))
         return SKIPFFT_OK;
     if (planted("refusal"))
         return SKIPFFT_DEVICE_ERROR;

@@ -1,0 +1,10 @@
+/* Where the cuFFT drop-in that came with this program is. */
+#ifndef CLI_DROP_IN_H
+#define CLI_DROP_IN_H
+
+#include "os.h"
+
+/* `name` is such as "libcufft.so.12". It says why when it returns false. */
+bool find_drop_in(const char *name, char path[OS_PATH_BYTES]);
+
+#endif
