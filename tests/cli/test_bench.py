@@ -54,6 +54,20 @@ def test_one_shape_with_axes():
     assert f" on {row['device']}," in result.stdout
 
 
+@pytest.mark.skipif(DEVICE == "cpu", reason="efforts choose among a GPU's kernels")
+@pytest.mark.parametrize("effort", ["instant", "tuned"])
+def test_the_effort_of_each_plan_is_recorded(effort):
+    other = "tuned" if effort == "instant" else "instant"
+    _, [row] = bench("c2c", "360", "--no-cufft", "--effort", effort, env={"SKIPFFT_EFFORT": other})
+    assert (row["status"], row["effort"]) == ("ok", effort)
+
+
+@skip_on_sim
+@pytest.mark.parametrize("command", ["bench c2c 8", "plan c2c 8", "warm c2c 8", "fft a.npy b.npy"])
+def test_an_unknown_effort_is_refused(command):
+    assert_refused(run(*command.split(), "--effort", "hard"), "unknown effort 'hard'", USAGE)
+
+
 def test_the_summary_has_geometric_means():
     Path("suite.tsv").write_text(SUITE + "latency\tc2c\t8\t1\n")
     result, rows = bench("suite.tsv", "--no-cufft")
