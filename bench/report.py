@@ -4,15 +4,16 @@
 from __future__ import annotations
 
 import argparse
-import csv
 import math
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from statistics import geometric_mean
 
-BASELINE = Path(__file__).with_name("baseline-h200.tsv")
+from report_format import ReportError, Row, cell, figure, markdown, mean, ratio, read_rows
+from report_planning import planning_report
+
+VKFFT_COLUMN = "VkFFT over cuFFT"
 NOT_THROUGHPUT = ("headline", "latency")
 LENGTH_CLASSES = {
     "pow2": "Powers of two",
@@ -20,12 +21,6 @@ LENGTH_CLASSES = {
     "prime": "Primes",
     "arbitrary": "Other lengths",
 }
-
-Row = dict[str, str]
-
-
-class ReportError(Exception):
-    pass
 
 
 @dataclass(frozen=True)
@@ -62,29 +57,15 @@ class Case:
 # ---- Reading ----
 
 
-def read_rows(path: Path) -> list[Row]:
-    with path.open(newline="") as file:
-        return list(csv.DictReader(file, delimiter="\t", restval=""))
-
-
-def figure(text: str) -> float:
-    return math.nan if text == "-" else float(text)
-
-
 def identity(row: Row) -> tuple[str, ...]:
     return row["type"], row["shape"], row["batch"], row.get("axes", "all")
 
 
-def read_vkfft_speedups(path: Path) -> dict[tuple[str, ...], float]:
-    """Ratios within the baseline's own run, since its times are those of another card."""
-    return {
-        identity(row): figure(row["cufft_us"]) / figure(row["vkfft_us"]) for row in read_rows(path)
-    }
-
-
-def parse_case(row: Row, vkfft_speedup: float) -> Case:
+def parse_case(row: Row, vkfft_us: float, vkfft_version: str) -> Case:
     placement = "in place" if row["placement"] == "in" else "out of place"
     peer = "" if row["cufft_version"] == "-" else f", cuFFT {row['cufft_version']}"
+    if vkfft_version:
+        peer += f", VkFFT {vkfft_version}"
     return Case(
         group=row["class"],
         type=row["type"],
@@ -98,14 +79,29 @@ def parse_case(row: Row, vkfft_speedup: float) -> Case:
         cufft_us=figure(row["cufft_us"]),
         error=figure(row["error"]),
         cufft_error=figure(row["cufft_error"]),
-        vkfft_speedup=vkfft_speedup,
+        vkfft_speedup=figure(row["cufft_us"]) / vkfft_us,
     )
 
 
-def read_cases(path: Path) -> list[Case]:
-    vkfft = read_vkfft_speedups(BASELINE)
+def read_vkfft(path: Path, devices: set[str]) -> tuple[dict[tuple[str, ...], float], str]:
+    """The times that vkfft.py wrote, and VkFFT's version."""
+    rows = read_rows(path)
     try:
-        cases = [parse_case(row, vkfft.get(identity(row), math.nan)) for row in read_rows(path)]
+        times = {identity(row): figure(row["vkfft_us"]) for row in rows}
+        [(device, version)] = {(row["device"], row["vkfft_version"]) for row in rows}
+    except (KeyError, ValueError) as cause:
+        raise ReportError(f"{path} is not a whole table from vkfft.py: {cause}") from cause
+    if device not in devices:
+        raise ReportError(f"{path} is from another device, {device}")
+    return times, version
+
+
+def read_cases(path: Path, vkfft_path: Path | None) -> list[Case]:
+    rows = read_rows(path)
+    try:
+        devices = {row["device"] for row in rows}
+        times, version = read_vkfft(vkfft_path, devices) if vkfft_path else ({}, "")
+        cases = [parse_case(row, times.get(identity(row), math.nan), version) for row in rows]
     except (KeyError, ValueError) as cause:
         raise ReportError(f"{path} is not a whole table from skipfft bench: {cause}") from cause
     if len({case.setting for case in cases}) != 1:
@@ -114,28 +110,6 @@ def read_cases(path: Path) -> list[Case]:
 
 
 # ---- Tables ----
-
-
-def mean(values: Iterable[float]) -> float:
-    """One missing figure voids the mean, so that a failed case can never improve it."""
-    figures = list(values)
-    if any(math.isnan(value) for value in figures):
-        return math.nan
-    return geometric_mean(figures) if all(figures) else 0.0
-
-
-def cell(value: float, style: str, unit: str = "") -> str:
-    return "-" if math.isnan(value) else f"{value:{style}}{unit}"
-
-
-def ratio(value: float) -> str:
-    return cell(value, ".2f", "x")
-
-
-def markdown(rows: Sequence[Row], text_columns: Sequence[str]) -> str:
-    rule = ["---" if heading in text_columns else "--:" for heading in rows[0]]
-    lines = [list(rows[0]), rule, *(list(row.values()) for row in rows)]
-    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
 
 def by_class(cases: Sequence[Case]) -> dict[str, list[Case]]:
@@ -154,12 +128,26 @@ def slowest(cases: Sequence[Case]) -> str:
     return f"{ratio(worst.speedup)}, {worst.name}" if worst else "-"
 
 
+def vkfft_mean(cases: Sequence[Case]) -> str:
+    speedups = [case.vkfft_speedup for case in cases if not math.isnan(case.vkfft_speedup)]
+    if not speedups:
+        return "-"
+    gaps = "" if len(speedups) == len(cases) else f" ({len(speedups)} of {len(cases)})"
+    return ratio(mean(speedups)) + gaps
+
+
+def without_empty_vkfft(rows: list[Row]) -> list[Row]:
+    if any(row[VKFFT_COLUMN] != "-" for row in rows):
+        return rows
+    return [{name: text for name, text in row.items() if name != VKFFT_COLUMN} for row in rows]
+
+
 def summary_row(label: str, cases: Sequence[Case]) -> Row:
     return {
         "Class": label,
         "Cases": str(len(cases)),
         "skipfft over cuFFT": ratio(mean(case.speedup for case in cases)),
-        "VkFFT over cuFFT": ratio(mean(case.vkfft_speedup for case in cases)),
+        VKFFT_COLUMN: vkfft_mean(cases),
         "skipfft, copies": cell(mean(case.copies for case in cases), ".2f"),
         "cuFFT, copies": cell(mean(case.cufft_us / case.copy_us for case in cases), ".2f"),
         "skipfft, error": cell(mean(case.error for case in cases), ".1e"),
@@ -174,7 +162,7 @@ def summary_table(cases: Sequence[Case]) -> str:
     if len(groups) > 1:
         groups["**all of these**"] = [case for group in groups.values() for case in group]
     rows = [summary_row(*group) for group in {**groups, **others}.items()]
-    return markdown(rows, text_columns=("Class", "Lowest speed-up"))
+    return markdown(without_empty_vkfft(rows), text_columns=("Class", "Lowest speed-up"))
 
 
 def case_row(case: Case) -> Row:
@@ -187,14 +175,14 @@ def case_row(case: Case) -> Row:
         "skipfft, µs": cell(case.skipfft_us, ".1f"),
         "cuFFT, µs": cell(case.cufft_us, ".1f"),
         "skipfft over cuFFT": ratio(case.speedup) if case.status == "ok" else case.status,
-        "VkFFT over cuFFT": ratio(case.vkfft_speedup),
+        VKFFT_COLUMN: ratio(case.vkfft_speedup),
         "Error": cell(case.error, ".1e"),
     }
 
 
 def case_table(cases: Sequence[Case]) -> str:
     rows = [case_row(case) for group in by_class(cases).values() for case in group]
-    return markdown(rows, text_columns=("Class", "Case"))
+    return markdown(without_empty_vkfft(rows), text_columns=("Class", "Case"))
 
 
 # ---- Plot ----
@@ -254,15 +242,23 @@ def main() -> None:
         "summary": "print the geometric means of each class",
         "cases": "print every case",
         "plot": "draw speed against length, from a run of lengths.tsv",
+        "planning": "print the tables of a run with --planning",
     }.items():
         commands.add_parser(name, help=purpose).add_argument("results", type=Path)
     commands.choices["plot"].add_argument("picture", type=Path, help="an .svg or .png file")
+    for name in ("summary", "cases"):
+        commands.choices[name].add_argument("--vkfft", type=Path, help="the output of vkfft.py")
+    commands.choices["planning"].add_argument(
+        "--cases", action="store_true", help="print every first transform instead"
+    )
     options = parser.parse_args()
     try:
-        cases = read_cases(options.results)
-        if options.command == "plot":
-            plot(cases, options.picture)
+        if options.command == "planning":
+            print(planning_report(options.results, options.cases))
+        elif options.command == "plot":
+            plot(read_cases(options.results, None), options.picture)
         else:
+            cases = read_cases(options.results, options.vkfft)
             table = summary_table if options.command == "summary" else case_table
             print(f"{cases[0].setting}:\n\n{table(cases)}")
     except (OSError, ReportError) as cause:

@@ -23,8 +23,8 @@ def report(command, *arguments):
     return run(ROOT / "bench/report.py", command, "results.tsv", *arguments, program=sys.executable)
 
 
-def table(command, key):
-    lines = report(command).stdout.splitlines()
+def table(command, key, *arguments):
+    lines = report(command, *arguments).stdout.splitlines()
     headings, _, *rows = (line.strip("| ").split(" | ") for line in lines if line.startswith("|"))
     return {row[key]: row for row in (dict(zip(headings, cells)) for cells in rows)}
 
@@ -48,11 +48,51 @@ def test_means_are_geometric_and_leave_latency_out():
     assert rows["pow2"]["Lowest speed-up"] == "1.00x, c2c 16"
 
 
-def test_vkfft_is_compared_with_the_cufft_of_its_own_run():
-    write_results({"shape": "353x353x353", "cufft_us": 1}, {"shape": "9", "cufft_us": 1})
-    rows = table("cases", "Case")
-    assert rows["c2c 353x353x353"]["VkFFT over cuFFT"] == f"{2460.3 / 1285.4:.2f}x"
-    assert rows["c2c 9"]["VkFFT over cuFFT"] == "-"
+def test_vkfft_is_compared_with_cufft_on_the_same_device():
+    write_results(*({"shape": length, "cufft_us": 300} for length in (8, 9)))
+    heading = "type\tshape\tbatch\tvkfft_us\tdevice\tvkfft_version\n"
+    Path("vk.tsv").write_text(heading + "c2c\t8\t1\t200\tCPU\t1.3\nc2c\t9\t1\t-\tCPU\t1.3\n")
+    rows = table("cases", "Case", "--vkfft", "vk.tsv")
+    assert [row["VkFFT over cuFFT"] for row in rows.values()] == ["1.50x", "-"]
+    [row] = table("summary", "Class", "--vkfft", "vk.tsv").values()
+    assert row["VkFFT over cuFFT"] == "1.50x (1 of 2)"
+    assert "VkFFT" not in report("summary").stdout
+    Path("vk.tsv").write_text(heading + "c2c\t8\t1\t200\tH200\t1.3\n")
+    assert "another device" in report("summary", "--vkfft", "vk.tsv").stderr
+
+
+def write_planning_results(options, figures):
+    """`figures` has what changes in each case, in their order."""
+    output_of(*f"bench --planning --device cpu --samples 1 --tsv results.tsv {options}".split())
+    rows = list(csv.DictReader(Path("results.tsv").read_text().splitlines(), delimiter="\t"))
+    changes = dict(zip(dict.fromkeys((row["part"], row["shape"]) for row in rows), figures))
+    with open("results.tsv", "w", newline="") as file:
+        writer = csv.DictWriter(file, rows[0], delimiter="\t")
+        writer.writeheader()
+        for row in rows:
+            writer.writerow({**row, "skipfft_us": 1000, **changes[row["part"], row["shape"]]})
+
+
+def test_first_transforms_get_means_without_the_headline():
+    write_planning_results(
+        "--parts loop --random 3", [{"cufft_us": us} for us in (9e4, 2e3, 8e3, "-")]
+    )
+    headline, drawn = report("planning").stdout.split("Random 7-smooth")
+    assert "| The first plan | 1.00 ms | 90.0 ms | 90.00x |" in headline
+    assert "destroy again | 2 of 3 | 1.00 ms | 4.00 ms | 4.00x | 2.00x, c2c " in drawn
+    speedups = [row["Steady, over cuFFT"] for row in table("planning", "Case", "--cases").values()]
+    assert speedups == ["90.00x", "2.00x", "8.00x", "-"]
+
+
+def test_planning_is_summed_and_voided_by_a_failure():
+    Path("suite.tsv").write_text("a c2c 8 1\na r2c 12 1\n")
+    failure = {"cufft_us": 1e6, "skipfft_us": "-", "status": "failed"}
+    figures = [{"cufft_us": 1e6}, {"cufft_us": 3e6}, {"cufft_us": 1e6}, failure]
+    write_planning_results("suite.tsv --parts suite,busy", figures + [{"cufft_us": 5e3}] * 2)
+    text = report("planning").stdout
+    assert "empty disk caches | 2 | 2.00 ms | 4.00 s | 2000.00x | 1000.00x, c2c 8 |" in text
+    assert "a new process | 2 | - | 2.00 s | - | failed: r2c 12 |" in text
+    assert "| First plan, c2c 10000 | 1.00 ms | 5.00 ms | 5.00x |" in text
 
 
 def test_a_wrong_result_earns_no_mean_and_no_plot():
@@ -68,6 +108,7 @@ def test_other_files_are_refused():
     assert "one device" in report("summary").stderr
     Path("results.tsv").write_text((ROOT / "bench/suite.tsv").read_text())
     assert "not a whole table" in report("summary").stderr
+    assert "not a whole table" in report("planning").stderr
 
 
 def test_the_plot_names_its_curves():
