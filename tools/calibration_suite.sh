@@ -4,6 +4,7 @@
 #   tools/calibration_suite.sh SKIPFFT COUNT SEED    random ones, and the powers of two
 #   tools/calibration_suite.sh --rows                smooth rows that fit a block
 #   tools/calibration_suite.sh --singles             one array of a few waves of blocks
+#   tools/calibration_suite.sh --small SKIPFFT       problems that fit the L2
 #
 # The powers of two are too few to draw at random, and too common to leave out. Rows run so close to
 # a copy that a few percent decide them, which takes many samples.
@@ -49,6 +50,20 @@ print_singles() {
         done
     done
 }
+
+print_small() {
+    local type k types=(c2c r2c c2r z2z d2z z2d) n
+    for ((k = 0; k < 60; k++)); do
+        type=${types[k % 6]} n=$((k % 7 ? (2 + k % 11) * (2 + k % 9) : 17 + k))
+        printf 'latency\t%s\t%s\t%s\n' "$type" $((n * n * (1 + k % 3 * 4) * 5)) 1 "$type" $((n * 12)) $((1 << k % 12)) \
+            "$type" "$((n * 6))x$((n * 5))" 1 "$type" "$((n / 2 * 2))x${n}x$n" 1
+    done | "$1" bench /dev/stdin --random 600 --list
+}
+
+if [[ $1 == --small ]]; then
+    print_small "$2"
+    exit
+fi
 
 if [[ $1 == --rows || $1 == --singles ]]; then
     "print_${1#--}"

@@ -5,91 +5,83 @@
 
 #include "kernels.h"
 
-enum { COUNT = sizeof(sf_coefficients) / sizeof(double), ROUNDS = 60 };
+enum { MOST = sizeof(sf_coefficients) / sizeof(double), ROUNDS = 60 };
 
 static const double outlier = 0.05, pull = 0.02;
 
-static double predict(const kernel *k, const double *values) {
-    sf_model model = {&k->measured.card, (const sf_coefficients *)values, 0, 0};
-    double us = 0;
-    for (int i = 0; i < k->measured.pass_count; i++)
-        us += sf_estimate_pass(&model, &k->schedules[i], &k->works[i]).us;
-    return us;
+static double error_of(const formula *f, const kernel *k, const double *values) {
+    return log(f->predict(k, values) / k->measured.us);
 }
 
-static double error_of(const kernel *k, const double *values) {
-    return log(predict(k, values) / k->measured.us);
+static double drift(const formula *f, const double *values, int i) {
+    return log(values[i] / f->present[i]);
 }
 
-static double drift(const double *values, int i) {
-    return log(values[i] / ((const double *)&sf_fitted_coefficients)[i]);
-}
-
-static double loss(kernels all, const double *values) {
+static double loss(const formula *f, kernels all, const double *values) {
     double sum = 0;
     for (size_t k = 0; k < all.count; k++)
-        sum += 2 * outlier * hypot(error_of(all.at[k], values), outlier);
-    for (int i = 0; i < COUNT; i++)
-        sum += pull * drift(values, i) * drift(values, i);
+        sum += 2 * outlier * hypot(error_of(f, all.at[k], values), outlier);
+    for (int i = 0; i < f->count; i++)
+        sum += pull * drift(f, values, i) * drift(f, values, i);
     return sum;
 }
 
 /* The normal equations, with the right side as the last column. */
 typedef struct {
-    double at[COUNT][COUNT + 1];
+    double at[MOST][MOST + 1];
 } equations;
 
-static void linearise(equations *e, kernels all, double *values) {
+static void linearise(const formula *f, equations *e, kernels all, double *values) {
     const double nudge = 1e-4;
     memset(e, 0, sizeof *e);
     for (size_t k = 0; k < all.count; k++) {
-        double row[COUNT + 1], error = error_of(all.at[k], values);
-        for (int i = 0; i < COUNT; i++) {
+        double row[MOST + 1], error = error_of(f, all.at[k], values);
+        for (int i = 0; i < f->count; i++) {
             double value = values[i];
             values[i] *= 1 + nudge;
-            row[i] = (error_of(all.at[k], values) - error) / nudge;
+            row[i] = (error_of(f, all.at[k], values) - error) / nudge;
             values[i] = value;
         }
-        row[COUNT] = -error;
+        row[f->count] = -error;
         double weight = outlier / hypot(error, outlier);
-        for (int i = 0; i < COUNT; i++)
-            for (int j = 0; j <= COUNT; j++)
+        for (int i = 0; i < f->count; i++)
+            for (int j = 0; j <= f->count; j++)
                 e->at[i][j] += weight * row[i] * row[j];
     }
-    for (int i = 0; i < COUNT; i++) {
+    for (int i = 0; i < f->count; i++) {
         e->at[i][i] += pull;
-        e->at[i][COUNT] -= pull * drift(values, i);
+        e->at[i][f->count] -= pull * drift(f, values, i);
     }
 }
 
-static void take_step(equations e, double damping, const double *from, double *to) {
-    for (int i = 0; i < COUNT; i++)
+static void take_step(const formula *f, equations e, double damping, const double *from,
+                      double *to) {
+    for (int i = 0; i < f->count; i++)
         e.at[i][i] += damping;
-    for (int pivot = 0; pivot < COUNT; pivot++) {
-        for (int i = 0; i < COUNT; i++) {
+    for (int pivot = 0; pivot < f->count; pivot++) {
+        for (int i = 0; i < f->count; i++) {
             double factor = i == pivot ? 0 : e.at[i][pivot] / e.at[pivot][pivot];
-            for (int j = pivot; j <= COUNT; j++)
+            for (int j = pivot; j <= f->count; j++)
                 e.at[i][j] -= factor * e.at[pivot][j];
         }
     }
-    for (int i = 0; i < COUNT; i++)
-        to[i] = from[i] * exp(e.at[i][COUNT] / e.at[i][i]);
+    for (int i = 0; i < f->count; i++)
+        to[i] = from[i] * exp(e.at[i][f->count] / e.at[i][i]);
 }
 
-double fit_formula(sf_coefficients *coefficients, kernels all) {
-    double *values = (double *)coefficients;
+double fit_formula(const formula *f, double *values, kernels all) {
     static equations e;
-    double best = loss(all, values), damping = 1;
+    double best = loss(f, all, values), damping = 1;
     for (int round = 0; round < ROUNDS && damping < 1e4; round++) {
-        linearise(&e, all, values);
+        linearise(f, &e, all, values);
         while (damping < 1e4) {
-            double next[COUNT];
-            take_step(e, damping, values, next);
-            double next_loss = loss(all, next);
+            double next[MOST];
+            take_step(f, e, damping, values, next);
+            double next_loss = loss(f, all, next);
             if (next_loss < best) {
                 round = next_loss > best * 0.9999 ? ROUNDS : round;
                 best = next_loss;
-                memcpy(values, next, sizeof next);
+                memcpy(values, next, (size_t)f->count * sizeof *next);
                 break;
             }
             damping *= 4;
@@ -98,6 +90,6 @@ double fit_formula(sf_coefficients *coefficients, kernels all) {
     }
     double sum = 0;
     for (size_t k = 0; k < all.count; k++)
-        sum += fabs(error_of(all.at[k], values));
+        sum += fabs(error_of(f, all.at[k], values));
     return sum / (double)all.count;
 }

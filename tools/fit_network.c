@@ -30,7 +30,7 @@ static uint64_t next_random(void) {
 }
 
 static example example_of(const kernel *k, const sf_coefficients *coefficients) {
-    sf_model model = {&k->measured.card, coefficients, 0, 0};
+    sf_model model = {&k->measured.card, coefficients, .noise = 0};
     example e = {.pass_count = k->measured.pass_count};
     for (int i = 0; i < e.pass_count; i++) {
         sf_estimate estimate = sf_estimate_pass(&model, &k->schedules[i], &k->works[i]);

@@ -18,8 +18,14 @@ typedef struct {
 /* Ends the program if `memory` is NULL. */
 void *must(void *memory);
 
+typedef struct {
+    double (*predict)(const kernel *k, const double *coefficients);
+    const double *present;
+    int count;
+} formula;
+
 /* fit_formula.c: improves the coefficients, and returns the mean error that is left. */
-double fit_formula(sf_coefficients *coefficients, kernels all);
+double fit_formula(const formula *f, double *values, kernels all);
 
 /* fit_network.c: trains a network to correct that formula, and returns the same. Each call
  * starts from other weights. */

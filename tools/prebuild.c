@@ -52,14 +52,16 @@ static void add(catalogue *c, sf_pass pass) {
 static void add_rows(catalogue *c, skipfft_desc desc, int64_t length) {
     sf_card card = *sf_nearest_card(c->arch);
     card.max_cluster = 1;
-    int64_t row_bytes = length * sf_format_bytes((sf_format)desc.precision) * (desc.kind == SKIPFFT_C2C ? 2 : 1);
+    int64_t row_bytes =
+        length * sf_format_bytes((sf_format)desc.precision) * (desc.kind == SKIPFFT_C2C ? 2 : 1);
     if (row_bytes > card.shared_per_block)
         return;
     desc.shape = (int64_t[]){BATCH_BYTES / row_bytes, length};
     sf_problem problem;
     sf_route route;
     sf_model model = {.card = &card, .coefficients = &sf_fitted_coefficients};
-    require(sf_problem_from(&problem, &desc) == SKIPFFT_OK && sf_route_create(&route, &problem, &model) == SKIPFFT_OK,
+    require(sf_problem_from(&problem, &desc) == SKIPFFT_OK &&
+                sf_route_create(&route, &problem, &model) == SKIPFFT_OK,
             "cannot plan a common pass");
     sf_pass pass = route.passes->tiling.pass;
     pass.ragged = pass.axis_count > 1;
@@ -72,7 +74,8 @@ static void list_kernels(catalogue *c) {
     for (uint8_t format = SF_FORMAT_F32; format <= SF_FORMAT_F64; format++) {
         add(c, sf_generic_key(&(sf_pass){.working = format, .generic = SF_GENERIC_COMPLEX}));
         for (uint8_t reversed = 0; reversed < 2; reversed++)
-            add(c, sf_generic_key(&(sf_pass){.working = format, .reversed = reversed, .generic = SF_GENERIC_REAL}));
+            add(c, sf_generic_key(&(sf_pass){
+                       .working = format, .reversed = reversed, .generic = SF_GENERIC_REAL}));
         /* In place, real rows are padded. */
         for (skipfft_kind kind = SKIPFFT_C2C; kind <= SKIPFFT_C2R; kind++) {
             skipfft_desc desc = {kind, format, .rank = 2, .axes = (int32_t[]){1}, .axis_count = 1};
@@ -88,14 +91,17 @@ static void list_kernels(catalogue *c) {
 /* Files are named by their text, so that a change to the library assembles only what it alters. */
 static char *assemble(const catalogue *c, const char *ptx, size_t *bytes) {
     char path[SF_PATH_BYTES], command[4 * SF_PATH_BYTES];
-    snprintf(path, sizeof path, "%s/sm_%d_%016" PRIx64, c->folder, c->arch, sf_hash(ptx, strlen(ptx)));
+    snprintf(path, sizeof path, "%s/sm_%d_%016" PRIx64, c->folder, c->arch,
+             sf_hash(ptx, strlen(ptx)));
     char *code = sf_read_file(path, MOST_CODE_BYTES, bytes);
     if (code)
         return code;
     char draft[SF_PATH_BYTES + SF_NAME_BYTES];
     snprintf(draft, sizeof draft, "%s.ptx", path);
-    snprintf(command, sizeof command, "\"%s\" -arch=sm_%d -o \"%s.new\" \"%s\"", c->ptxas, c->arch, path, draft);
-    require(sf_replace_file(draft, ptx, strlen(ptx)) && system(command) == 0, "cannot assemble a kernel");
+    snprintf(command, sizeof command, "\"%s\" -arch=sm_%d -o \"%s.new\" \"%s\"", c->ptxas, c->arch,
+             path, draft);
+    require(sf_replace_file(draft, ptx, strlen(ptx)) && system(command) == 0,
+            "cannot assemble a kernel");
     sf_remove_file(draft);
     snprintf(draft, sizeof draft, "%s.new", path);
     code = rename(draft, path) == 0 ? sf_read_file(path, MOST_CODE_BYTES, bytes) : NULL;
@@ -128,16 +134,20 @@ static void append_code(catalogue *c, int index) {
 }
 
 static void write_catalogue(catalogue *c) {
-    fprintf(c->output, "/* Written by skipfft_prebuild. */\n#include \"kernel/prebuilt.h\"\n\n"
-                       "_Alignas(%d) static const char data[] = \"", ALIGNMENT);
+    fprintf(c->output,
+            "/* Written by skipfft_prebuild. */\n#include \"kernel/prebuilt.h\"\n\n"
+            "_Alignas(%d) static const char data[] = \"",
+            ALIGNMENT);
     for (int i = 0; i < c->count; i++)
-        c->kernels[i] = (sf_prebuilt_kernel){c->passes[i].axes[0].length, .pass = append(c, &c->passes[i], sizeof *c->passes)};
+        c->kernels[i] = (sf_prebuilt_kernel){c->passes[i].axes[0].length,
+                                             .pass = append(c, &c->passes[i], sizeof *c->passes)};
     for (int i = 0; i < c->count; i++)
         append_code(c, i);
     fprintf(c->output, "\";\n\nstatic const sf_prebuilt_kernel kernels[] = {\n");
     for (const sf_prebuilt_kernel *k = c->kernels; k < c->kernels + c->count; k++)
         fprintf(c->output, "{%d, %d, %u, %u},\n", k->length, k->shared_bytes, k->pass, k->code);
-    fprintf(c->output, "};\n\nconst sf_prebuilt sf_prebuilt_%d = {%d, %d, kernels, data};\n", c->arch, c->arch, c->count);
+    fprintf(c->output, "};\n\nconst sf_prebuilt sf_prebuilt_%d = {%d, %d, kernels, data};\n",
+            c->arch, c->arch, c->count);
 }
 
 int main(int argc, char **argv) {

@@ -3,7 +3,8 @@
  *     skipfft_sample SUITE.tsv FIRST_VARIANT VARIANTS SECONDS SAMPLES_FILE
  *
  * Variant 0 is the planner's own choice. The others come from a cost model with noise, so they lie
- * near the best plans, where the model must be right. */
+ * near the best plans, where the model must be right. With SKIPFFT_EFFORT=instant they are plans
+ * for the generic kernels. */
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -34,12 +35,14 @@ static problem problems[MOST_CASES];
 static candidate candidates[BATCH];
 static atomic_int next_candidate;
 static char *buffers[3];
+static bool generic;
 
 static bool parse_problem(problem *p, const char *line) {
-    static const char *const types[] = {"c2c", "r2c",     "c2r",     "z2z",    "d2z",
-                                        "z2d", "c2c-f16", "r2c-f16", "c2r-f16"};
-    char type[8], shape[64], batch[24];
-    if (sscanf(line, "%*s %7s %63s %23s", type, shape, batch) != 3)
+    static const char *const types[] = {"c2c",     "r2c",      "c2r",      "z2z",
+                                        "d2z",     "z2d",      "c2c-f16",  "r2c-f16",
+                                        "c2r-f16", "c2c-bf16", "r2c-bf16", "c2r-bf16"};
+    char type[12], shape[56], batch[24];
+    if (sscanf(line, "%*s %11s %55s %23s", type, shape, batch) != 3)
         return false;
     int kind = 0, rank = 1;
     while (kind < SF_COUNT(types) && strcmp(type, types[kind]) != 0)
@@ -76,9 +79,12 @@ static void plan_candidates(void *count, int thread) {
         sf_coefficients coefficients = sf_fitted_coefficients;
         sf_model model = {.coefficients = &coefficients,
                           .seed = sf_hash(c->problem->name, sizeof c->problem->name) +
-                                  (uint64_t)c->variant};
+                                  (uint64_t)c->variant,
+                          .generic = generic};
         if (c->variant > 0)
             sf_disturb_model(&model, &coefficients);
+        /* Their model is the rougher, so its rivals lie further off. */
+        model.noise *= generic ? 4 : 1;
         if (sf_plan_create(&c->plan, &c->problem->desc, model) != SKIPFFT_OK) {
             fprintf(stderr, "%s, variant %d: %s\n", c->problem->name, c->variant, sf_message());
             c->plan = NULL;
@@ -131,7 +137,8 @@ static void measure(const candidate *c, FILE *file) {
                        : time_of((work){e, series, s.first_pass});
             for (int i = 0; i < s.pass_count; i++)
                 s.passes[i] = route->passes[s.first_pass + i].tiling;
-            write_sample(file, &s);
+            if (!generic || s.passes->pass.generic)
+                write_sample(file, &s);
         }
     }
 }
@@ -160,6 +167,8 @@ int main(int argc, char **argv) {
                 sf_message());
         return EXIT_FAILURE;
     }
+    generic = sf_environment("SKIPFFT_EFFORT") &&
+              strcmp(sf_environment("SKIPFFT_EFFORT"), "instant") == 0;
     int first_variant = atoi(argv[2]), total = count * atoi(argv[3]), done = 0;
     for (double end = sf_seconds() + atof(argv[4]); done < total && sf_seconds() < end;) {
         int batch = (int)sf_min(BATCH, total - done);

@@ -40,6 +40,7 @@ enum {
       size_t *node_count)                                                                          \
     X(cuEventCreate, void **event, unsigned flags)                                                 \
     X(cuEventDestroy_v2, void *event)                                                              \
+    X(cuEventQuery, void *event)                                                                   \
     X(cuEventRecord, void *event, void *stream)                                                    \
     X(cuUserObjectCreate, void **object, void *user, void (*destroy)(void *), unsigned count,      \
       unsigned flags)                                                                              \

@@ -1,7 +1,10 @@
 #include "transform.h"
 
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
+
+#include "driver.h"
 
 /* Scratch limits as skipfft_desc spells them. */
 enum { ANY_SCRATCH = 0, NO_SCRATCH = 1 };
@@ -12,6 +15,9 @@ enum { DATA_PER_SCRATCH = 25 };
 /* Small beside any card's memory, and enough to spare a 256^3 complex cube a pass in place. */
 #define MODEST_SCRATCH ((size_t)128 << 20)
 
+/* Smaller problems are planned in less time than a thread takes to start. */
+#define SLOWLY_PLANNED ((size_t)32 << 20)
+
 skipfft_device transform_device(void) {
     /* Programs pass device pointers, so falling back to the CPU unasked would crash them. */
     const char *name = getenv("SKIPFFT_DEVICE");
@@ -21,6 +27,16 @@ skipfft_device transform_device(void) {
 
 static size_t larger(size_t a, size_t b) {
     return a > b ? a : b;
+}
+
+/* It wraps around only for sizes that planning refuses. */
+static size_t data_bytes(const problem *fft) {
+    size_t bytes = fft->type.precision == SKIPFFT_F64   ? 8
+                   : fft->type.precision == SKIPFFT_F32 ? 4
+                                                        : 2;
+    for (int axis = 0; axis < fft->axes; axis++)
+        bytes *= (size_t)fft->shape[axis];
+    return fft->type.kind == SKIPFFT_C2C ? 2 * bytes : bytes;
 }
 
 static skipfft_status plan_native(skipfft_plan **plan, const problem *fft, uint32_t flags,
@@ -43,41 +59,84 @@ static skipfft_status plan_native(skipfft_plan **plan, const problem *fft, uint3
 
 /* Every caller pays for the work area, though most never run in place. cuFFT's is as large as the
  * data for long 1-D transforms and mostly empty in 2-D and 3-D, where programs count on that. */
-static size_t in_place_limit(const problem *fft, const skipfft_plan_info *out_of_place) {
+static size_t in_place_limit(const problem *fft, size_t out_of_place_scratch) {
     if (fft->axes == 2)
         return ANY_SCRATCH;
     size_t limit = fft->type.kind == SKIPFFT_C2R ? NO_SCRATCH : MODEST_SCRATCH;
-    limit = larger(limit, out_of_place->output_bytes / DATA_PER_SCRATCH);
-    return larger(limit, out_of_place->scratch_bytes);
+    return larger(larger(limit, data_bytes(fft) / DATA_PER_SCRATCH), out_of_place_scratch);
+}
+
+/* The in-place plan, made on a thread while the caller makes the other, with a guess at its limit.
+ */
+typedef struct {
+    const problem *fft;
+    uint32_t flags;
+    size_t limit;
+    void *context;
+    skipfft_plan *plan;
+    bool started;
+    pthread_t thread;
+} head_start;
+
+static void *plan_ahead(void *argument) {
+    head_start *ahead = argument;
+    if (ahead->context && driver_get()->cuCtxPushCurrent_v2(ahead->context) != DRIVER_OK)
+        return NULL;
+    plan_native(&ahead->plan, ahead->fft, ahead->flags, ahead->limit);
+    if (ahead->context)
+        driver_get()->cuCtxPopCurrent_v2(&ahead->context);
+    return NULL;
+}
+
+static void start_ahead(head_start *ahead) {
+    const char *effort = getenv("SKIPFFT_EFFORT");
+    if (data_bytes(ahead->fft) < SLOWLY_PLANNED && !(effort && strcmp(effort, "tuned") == 0))
+        return;
+    if (driver_get())
+        driver_get()->cuCtxGetCurrent(&ahead->context);
+    ahead->started = pthread_create(&ahead->thread, NULL, plan_ahead, ahead) == 0;
+}
+
+static skipfft_status plan_in_place(transform *made, head_start *ahead, bool without_work_area) {
+    size_t limit = without_work_area ? NO_SCRATCH : in_place_limit(ahead->fft, made->work_size);
+    skipfft_status status = SKIPFFT_OK;
+    if (ahead->plan && limit == ahead->limit) {
+        made->in_place = ahead->plan;
+        ahead->plan = NULL;
+    } else {
+        status = plan_native(&made->in_place, ahead->fft, ahead->flags, limit);
+    }
+    if (status == SKIPFFT_SCRATCH_TOO_SMALL && !without_work_area)
+        status = plan_native(&made->in_place, ahead->fft, ahead->flags, ANY_SCRATCH);
+    made->work_size = larger(made->work_size, skipfft_plan_scratch_size(made->in_place));
+    bool only_out_of_place = status == SKIPFFT_INVALID_LAYOUT || status == SKIPFFT_UNSUPPORTED;
+    return only_out_of_place ? SKIPFFT_OK : status;
 }
 
 static skipfft_status plan_both(transform *made, const problem *fft, transform_options options) {
     uint32_t flags = options.describe_only ? SKIPFFT_DESCRIBE_ONLY : 0;
-    size_t limit = options.without_work_area ? NO_SCRATCH : ANY_SCRATCH;
-    skipfft_plan_info info;
-    skipfft_status status = plan_native(&made->out_of_place, fft, flags, limit);
-    if (status == SKIPFFT_OK)
-        status = skipfft_plan_query(made->out_of_place, &info);
-    if (status != SKIPFFT_OK)
-        return status;
-    made->device = info.device;
-    made->work_size = info.scratch_bytes;
-
     /* Moving rows within one array takes a work area as large as the data, which every strided
      * out-of-place plan of a framework would then have to carry. */
-    if (!problem_rows_coincide(fft))
-        return SKIPFFT_OK;
-
-    flags |= SKIPFFT_IN_PLACE;
-    if (!options.without_work_area)
-        limit = in_place_limit(fft, &info);
-    status = plan_native(&made->in_place, fft, flags, limit);
-    if (status == SKIPFFT_SCRATCH_TOO_SMALL && !options.without_work_area)
-        status = plan_native(&made->in_place, fft, flags, ANY_SCRATCH);
+    bool has_in_place = problem_rows_coincide(fft);
+    head_start ahead = {fft, flags | SKIPFFT_IN_PLACE,
+                        .limit = options.without_work_area ? NO_SCRATCH : in_place_limit(fft, 0)};
+    if (has_in_place)
+        start_ahead(&ahead);
+    skipfft_plan_info info;
+    skipfft_status status = plan_native(&made->out_of_place, fft, flags,
+                                        options.without_work_area ? NO_SCRATCH : ANY_SCRATCH);
+    if (ahead.started)
+        pthread_join(ahead.thread, NULL);
     if (status == SKIPFFT_OK)
-        made->work_size = larger(made->work_size, skipfft_plan_scratch_size(made->in_place));
-    bool only_out_of_place = status == SKIPFFT_INVALID_LAYOUT || status == SKIPFFT_UNSUPPORTED;
-    return only_out_of_place ? SKIPFFT_OK : status;
+        status = skipfft_plan_query(made->out_of_place, &info);
+    if (status == SKIPFFT_OK) {
+        made->device = info.device;
+        made->work_size = info.scratch_bytes;
+    }
+    if (status == SKIPFFT_OK && has_in_place)
+        status = plan_in_place(made, &ahead, options.without_work_area);
+    skipfft_plan_destroy(ahead.plan);
+    return status;
 }
 
 skipfft_status transform_create(transform *made, const problem *fft, transform_options options) {

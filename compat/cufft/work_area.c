@@ -8,9 +8,15 @@
 #include "driver.h"
 #include "report.h"
 
+/* The first stream-ordered allocation takes many times longer than a small plan does. So small
+ * areas are ordinary memory, and as freeing that waits for the device, they are kept for later
+ * plans. */
+enum { SMALL_BYTES = 4 << 20, MOST_SPARE = 8 };
+
 struct work_area {
     skipfft_device device;
     void *memory;
+    size_t bytes;
     atomic_int users; /* the plan, and each captured execution */
     work_area *next_unused;
 
@@ -24,15 +30,21 @@ struct work_area {
 
 /* A graph drops its share on a thread that must not call the driver, so freeing comes later. */
 static work_area *unused;
+static work_area *spare; /* the latest first */
 static pthread_mutex_t unused_lock = PTHREAD_MUTEX_INITIALIZER;
+
+static bool is_small(const work_area *area) {
+    return area->cuda && area->bytes <= SMALL_BYTES;
+}
 
 static void drop(void *shared) {
     work_area *area = shared;
     if (atomic_fetch_sub(&area->users, 1) > 1)
         return;
     pthread_mutex_lock(&unused_lock);
-    area->next_unused = unused;
-    unused = area;
+    work_area **list = is_small(area) && area->memory ? &spare : &unused;
+    area->next_unused = *list;
+    *list = area;
     pthread_mutex_unlock(&unused_lock);
 }
 
@@ -63,7 +75,8 @@ static unsigned long long memory_id(const work_area *area) {
 static void free_in_context(const work_area *area) {
     const driver *cuda = area->cuda;
     if (area->memory) {
-        bool queued = cuda->cuStreamWaitEvent(area->stream, area->last_use, 0) == DRIVER_OK &&
+        bool queued = area->stream &&
+                      cuda->cuStreamWaitEvent(area->stream, area->last_use, 0) == DRIVER_OK &&
                       cuda->cuMemFreeAsync(area->memory, area->stream) == DRIVER_OK;
         if (!queued)
             cuda->cuMemFree_v2(area->memory);
@@ -86,12 +99,7 @@ static void free_on_gpu(const work_area *area) {
     exchange_capture_mode(area->cuda, mode);
 }
 
-void work_area_collect(void) {
-    pthread_mutex_lock(&unused_lock);
-    work_area *area = unused;
-    unused = NULL;
-    pthread_mutex_unlock(&unused_lock);
-
+static void free_all(work_area *area) {
     while (area) {
         work_area *next = area->next_unused;
         if (area->cuda)
@@ -103,11 +111,27 @@ void work_area_collect(void) {
     }
 }
 
+/* Frees the areas of a list after the first `kept`. */
+static void shorten(work_area **list, int kept) {
+    pthread_mutex_lock(&unused_lock);
+    while (*list && kept-- > 0)
+        list = &(*list)->next_unused;
+    work_area *rest = *list;
+    *list = NULL;
+    pthread_mutex_unlock(&unused_lock);
+    free_all(rest);
+}
+
+void work_area_collect(void) {
+    shorten(&unused, 0);
+    shorten(&spare, 0);
+}
+
 void work_area_release(work_area *area) {
     if (!area)
         return;
     drop(area);
-    work_area_collect();
+    shorten(&unused, 0);
 }
 
 static int find_context(work_area *area) {
@@ -122,27 +146,56 @@ static int find_context(work_area *area) {
     return error ? error : cuda->cuCtxGetId(area->context, &area->context_id);
 }
 
-/* Stream-ordered memory, because freeing the ordinary kind waits for the whole device. */
-static int allocate_in_context(work_area *area, size_t bytes) {
+/* A graph would not wait for an earlier plan's work, so that must be over. */
+static bool can_replace(const work_area *old, const work_area *area) {
+    return old->context_id == area->context_id && old->bytes >= area->bytes &&
+           old->bytes / 2 <= area->bytes && area->cuda->cuEventQuery(old->last_use) == DRIVER_OK;
+}
+
+static bool take_spare(work_area *area) {
+    pthread_mutex_lock(&unused_lock);
+    work_area **link = &spare;
+    while (*link && !can_replace(*link, area))
+        link = &(*link)->next_unused;
+    work_area *old = *link;
+    if (old)
+        *link = old->next_unused;
+    pthread_mutex_unlock(&unused_lock);
+    if (!old)
+        return false;
+    area->memory = old->memory;
+    area->bytes = old->bytes;
+    area->last_use = old->last_use;
+    free(old);
+    return true;
+}
+
+/* Large areas are stream-ordered memory, which can be freed without waiting. */
+static int allocate_in_context(work_area *area) {
     const driver *cuda = area->cuda;
-    int error = cuda->cuStreamCreate(&area->stream, DRIVER_STREAM_NON_BLOCKING);
-    if (!error)
-        error = cuda->cuEventCreate(&area->last_use, DRIVER_EVENT_WITHOUT_TIMING);
+    if (is_small(area) && take_spare(area))
+        return DRIVER_OK;
+    int error = cuda->cuEventCreate(&area->last_use, DRIVER_EVENT_WITHOUT_TIMING);
+    if (!error && !is_small(area))
+        error = cuda->cuStreamCreate(&area->stream, DRIVER_STREAM_NON_BLOCKING);
     if (error)
         return error;
 
     void *memory = NULL;
-    error = cuda->cuMemAllocAsync(&memory, bytes, area->stream);
+    error = area->stream ? cuda->cuMemAllocAsync(&memory, area->bytes, area->stream)
+                         : DRIVER_NOT_SUPPORTED;
     if (error == DRIVER_NOT_SUPPORTED)
-        error = cuda->cuMemAlloc_v2(&memory, bytes);
+        error = cuda->cuMemAlloc_v2(&memory, area->bytes);
     if (error)
         return error;
     area->memory = memory;
+    if (!area->stream)
+        return DRIVER_OK;
     area->memory_id = memory_id(area);
     return cuda->cuStreamSynchronize(area->stream);
 }
 
-static cufftResult allocate_on_gpu(const char *call, work_area *area, size_t bytes) {
+static cufftResult allocate_on_gpu(const char *call, work_area *area) {
     area->cuda = driver_get();
     if (!area->cuda)
         return refuse(call, CUFFT_INTERNAL_ERROR, "the CUDA driver is older than 12.0");
@@ -150,26 +203,28 @@ static cufftResult allocate_on_gpu(const char *call, work_area *area, size_t byt
         return refuse(call, CUFFT_INTERNAL_ERROR, "no CUDA context is usable");
 
     int mode = exchange_capture_mode(area->cuda, DRIVER_CAPTURE_MODE_RELAXED);
-    int error = allocate_in_context(area, bytes);
+    int error = allocate_in_context(area);
     exchange_capture_mode(area->cuda, mode);
     leave_context(area);
     if (!error)
         return CUFFT_SUCCESS;
     return refuse(call, error == DRIVER_OUT_OF_MEMORY ? CUFFT_ALLOC_FAILED : CUFFT_INTERNAL_ERROR,
-                  "cannot allocate a work area of %zu bytes (CUDA error %d)", bytes, error);
+                  "cannot allocate a work area of %zu bytes (CUDA error %d)", area->bytes, error);
 }
 
 cufftResult work_area_create(const char *call, skipfft_device device, size_t bytes,
                              work_area **area) {
-    work_area_collect();
+    shorten(&unused, 0);
+    shorten(&spare, MOST_SPARE);
     work_area *made = calloc(1, sizeof *made);
     if (!made)
         return refuse(call, CUFFT_ALLOC_FAILED, "no host memory for a work area");
     made->device = device;
+    made->bytes = bytes;
     atomic_init(&made->users, 1);
 
     cufftResult result = device == SKIPFFT_DEVICE_CUDA
-                             ? allocate_on_gpu(call, made, bytes)
+                             ? allocate_on_gpu(call, made)
                              : translate_status(call, skipfft_alloc(device, bytes, &made->memory),
                                                 CUFFT_INTERNAL_ERROR);
     if (result == CUFFT_SUCCESS)

@@ -22,7 +22,7 @@ cufftResult work_area_use(const char *call, work_area *area, void *stream, work_
 /* NULL is ignored. */
 void work_area_release(work_area *area);
 
-/* Frees the released areas whose last graph has gone since. */
+/* Frees the spare areas, and the released ones whose last graph has gone since. It may wait. */
 void work_area_collect(void);
 
 #endif

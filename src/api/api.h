@@ -6,7 +6,7 @@
 
 struct skipfft_plan {
     sf_executable *executable; /* which captured calls hold too */
-    double scale[2];          /* forward and inverse */
+    double scale[2];           /* forward and inverse */
     bool real_spectrum, describes;
 };
 

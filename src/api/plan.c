@@ -34,7 +34,8 @@ static void log_plan(const skipfft_plan *plan, const skipfft_desc *desc) {
     fprintf(stderr, "skipfft: plan %s %s %s%s on %s: %d pass%s, %" PRId64 " bytes of scratch, %s\n",
             kinds[desc->kind], sf_format_name(e->problem.format), shape,
             e->problem.in_place ? " in place" : "", sf_device_name(e->device.kind),
-            e->route.pass_count, e->route.pass_count == 1 ? "" : "es", e->route.scratch_bytes, effort_names[e->effort]);
+            e->route.pass_count, e->route.pass_count == 1 ? "" : "es", e->route.scratch_bytes,
+            effort_names[e->effort]);
 }
 
 static skipfft_status apply_effort_variable(skipfft_effort *effort) {
@@ -44,15 +45,18 @@ static skipfft_status apply_effort_variable(skipfft_effort *effort) {
     for (; *effort <= SKIPFFT_EFFORT_TUNED; ++*effort)
         if (strcmp(name, effort_names[*effort]) == 0)
             return SKIPFFT_OK;
-    return sf_fail(SKIPFFT_INVALID_ARGUMENT, "SKIPFFT_EFFORT is \"%s\", not default, instant or tuned", name);
+    return sf_fail(SKIPFFT_INVALID_ARGUMENT,
+                   "SKIPFFT_EFFORT is \"%s\", not default, instant or tuned", name);
 }
 
 /* `wanted` has the device, the problem and the effort. */
-static skipfft_status make_executable(skipfft_plan *plan, const sf_executable *wanted, sf_model model) {
+static skipfft_status make_executable(skipfft_plan *plan, const sf_executable *wanted,
+                                      sf_model model) {
     sf_executable *e = plan->executable = malloc(sizeof *e);
     if (!e)
         return sf_out_of_memory("a plan");
-    *e = (sf_executable){wanted->device, wanted->problem, .effort = wanted->effort, .references = 1};
+    *e =
+        (sf_executable){wanted->device, wanted->problem, .effort = wanted->effort, .references = 1};
     if (model.coefficients) {
         sf_card exact = sf_exact_card(&e->device);
         model.card = model.card ? model.card : &exact;
@@ -75,7 +79,8 @@ static skipfft_status build(skipfft_plan *plan, const skipfft_desc *desc, sf_mod
     SF_TRY((plan->describes && desc->arch ? sf_device_imagine : sf_device_open)(
         &wanted.device, desc->device, desc->arch));
     bool shares = !plan->describes && !model.coefficients;
-    plan->executable = shares ? sf_recent_find(&wanted.device, &wanted.problem, wanted.effort) : NULL;
+    plan->executable =
+        shares ? sf_recent_find(&wanted.device, &wanted.problem, wanted.effort) : NULL;
     if (!plan->executable) {
         SF_TRY(make_executable(plan, &wanted, model));
         if (shares)
@@ -131,7 +136,9 @@ static skipfft_status query(const skipfft_plan *plan, skipfft_plan_info *given, 
                               .output_bytes =
                                   (uint64_t)e->problem.extent[!e->problem.reversed].bytes,
                               .scratch_bytes = (uint64_t)e->route.scratch_bytes,
-.table_bytes = (uint64_t)e->table_bytes, .predicted_us = e->route.us, .effort = e->effort};
+                              .table_bytes = (uint64_t)e->table_bytes,
+                              .predicted_us = e->route.us,
+                              .effort = e->effort};
     sf_write_struct(given, size, &info, sizeof info);
     return SKIPFFT_OK;
 }

@@ -8,7 +8,8 @@
 
 static char *key_of(const sf_memo *memo, size_t *bytes) {
     const void *pieces[] = {sf_build_id, memo->kind, memo->inputs[0].start, memo->inputs[1].start};
-    size_t sizes[] = {strlen(sf_build_id), strlen(memo->kind) + 1, memo->inputs[0].bytes, memo->inputs[1].bytes};
+    size_t sizes[] = {strlen(sf_build_id), strlen(memo->kind) + 1, memo->inputs[0].bytes,
+                      memo->inputs[1].bytes};
     char *key = malloc(sizes[0] + sizes[1] + sizes[2] + sizes[3]);
     *bytes = 0;
     for (int i = 0; key && i < SF_COUNT(pieces); *bytes += sizes[i++])

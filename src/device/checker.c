@@ -80,7 +80,8 @@ static bool is_ordered(const sf_checker *c, touch before, touch now) {
             (before.thread == now.thread || before.time < c->block_barrier));
 }
 
-static skipfft_status touch_word(sf_checker *c, sf_ref at, struct sf_history *word, touch now, bool store) {
+static skipfft_status touch_word(sf_checker *c, sf_ref at, struct sf_history *word, touch now,
+                                 bool store) {
     if (!is_ordered(c, word->written, now) || (store && !is_ordered(c, word->read, now)))
         return fault("a race in shared memory", at, now.thread);
     if (store) {

@@ -14,7 +14,8 @@ sf_card sf_cuda_exact_card(const sf_device *device);
 int sf_cuda_attribute(int ordinal, int attribute);
 
 /* cuda_program.c */
-skipfft_status sf_cuda_load(const sf_device *device, const sf_source *source, void **loaded, size_t *bytes);
+skipfft_status sf_cuda_load(const sf_device *device, const sf_source *source, void **loaded,
+                            size_t *bytes);
 void sf_cuda_unload(void *loaded, bool alive);
 skipfft_status sf_cuda_launch(const sf_device *device, const sf_launch *launch);
 

@@ -38,7 +38,8 @@ static sf_card read_card(int ordinal) {
         .l2_bytes = ATTRIBUTE(L2_CACHE_SIZE),
         .megahertz = typical->megahertz,
     };
-    card.gigabytes_per_second = typical->gigabytes_per_second * card.processors / typical->processors;
+    card.gigabytes_per_second =
+        typical->gigabytes_per_second * card.processors / typical->processors;
     /* Clusters of 16 need whole groups of processors, as the undivided data-centre cards have. */
     if (card.max_cluster > 1 && card.arch < 120 && card.processors >= 114)
         card.max_cluster = 16;

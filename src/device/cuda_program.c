@@ -24,7 +24,8 @@ typedef struct {
 static bool recall(program *p, const sf_memo *memo) {
     size_t bytes = 0;
     char *value = sf_memo_get(memo, &bytes);
-    bool recalled = value && bytes > sizeof p->shared_bytes && sf_cu.cuModuleLoadData(&p->module, value) == 0;
+    bool recalled =
+        value && bytes > sizeof p->shared_bytes && sf_cu.cuModuleLoadData(&p->module, value) == 0;
     if (recalled) {
         p->code_bytes = bytes - sizeof p->shared_bytes;
         memcpy(&p->shared_bytes, value + p->code_bytes, sizeof p->shared_bytes);
@@ -67,7 +68,9 @@ static skipfft_status compile(program *p, char *ptx, const sf_memo *memo) {
 
 /* A driver older than the toolkit that built the library refuses its code, and so compiles. */
 static skipfft_status find_module(program *p, const sf_source *source, int arch) {
-    sf_memo memo = {"kernel", {{source->key, source->key_bytes}, {&(compiler){arch, sf_cu.version}, sizeof(compiler)}}};
+    sf_memo memo = {
+        "kernel",
+        {{source->key, source->key_bytes}, {&(compiler){arch, sf_cu.version}, sizeof(compiler)}}};
     if ((source->code && sf_cu.cuModuleLoadData(&p->module, source->code) == 0) || recall(p, &memo))
         return SKIPFFT_OK;
     p->module = NULL;
@@ -96,11 +99,13 @@ static skipfft_status prepare(program *p, const sf_card *card) {
     return SKIPFFT_OK;
 }
 
-skipfft_status sf_cuda_load(const sf_device *device, const sf_source *source, void **loaded, size_t *bytes) {
+skipfft_status sf_cuda_load(const sf_device *device, const sf_source *source, void **loaded,
+                            size_t *bytes) {
     program *p = malloc(sizeof *p);
     if (!p)
         return sf_out_of_memory("a kernel");
-    *p = (program){.threads = (unsigned)source->threads, .cluster = (unsigned)source->cluster,
+    *p = (program){.threads = (unsigned)source->threads,
+                   .cluster = (unsigned)source->cluster,
                    .shared_bytes = (unsigned)source->shared_bytes};
     skipfft_status status = find_module(p, source, device->card.arch);
     if (status == SKIPFFT_OK)
@@ -136,7 +141,7 @@ skipfft_status sf_cuda_launch(const sf_device *device, const sf_launch *launch) 
                         (!launch->capturing || sf_cu.version >= EARLY_LAUNCH_IN_GRAPHS_VERSION);
     sf_cuda_launch_config config = {{(unsigned)launch->clusters * p->cluster, 1, 1},
                                     {p->threads ? p->threads : (unsigned)launch->threads, 1, 1},
- p->threads ? p->shared_bytes : (unsigned)launch->shared_bytes,
+                                    p->threads ? p->shared_bytes : (unsigned)launch->shared_bytes,
                                     launch->stream,
                                     &early,
                                     starts_early};

@@ -73,7 +73,8 @@ struct sf_device_ops {
                                    void **memory);
     void (*give_scratch)(void *memory, void *stream);
 
-    skipfft_status (*load)(const sf_device *device, const sf_source *source, void **program, size_t *bytes);
+    skipfft_status (*load)(const sf_device *device, const sf_source *source, void **program,
+                           size_t *bytes);
     /* With `alive` false, the device is gone and was not entered. Else it waits for queued work. */
     void (*unload)(void *program, bool alive);
     skipfft_status (*launch)(const sf_device *device, const sf_launch *launch);

@@ -70,7 +70,8 @@ static void give_scratch(void *memory, void *stream) {
     sf_aligned_free(memory);
 }
 
-static skipfft_status load(const sf_device *device, const sf_source *source, void **program, size_t *bytes) {
+static skipfft_status load(const sf_device *device, const sf_source *source, void **program,
+                           size_t *bytes) {
     (void)device;
     sf_ir ir;
     SF_TRY(source->generate(source->key, &ir));

@@ -37,12 +37,12 @@
         case SF_OP_MAD_WIDE:                                                                       \
             EACH(uint64_t,                                                                         \
                  (uint64_t)(integer)a[t] * (uint64_t)(integer)b[t] + ((const uint64_t *)c)[t]);    \
-        case SF_OP_SHIFT: EACH(word, a[t] >> ((const uint32_t *)b)[t] % (8 * sizeof(word)));                           \
+        case SF_OP_SHIFT: EACH(word, a[t] >> ((const uint32_t *)b)[t] % (8 * sizeof(word)));       \
         case SF_OP_AND: EACH(word, a[t] & b[t]);                                                   \
         case SF_OP_OR: EACH(word, a[t] | b[t]);                                                    \
         case SF_OP_NOT: EACH(word, !a[t]);                                                         \
         case SF_OP_CONVERT: EACH(other, (integer)a[t]);                                            \
-        case SF_OP_WIDEN: EACH(uint64_t, a[t]); \
+        case SF_OP_WIDEN: EACH(uint64_t, a[t]);                                                    \
         case SF_OP_LESS: EACH(uint32_t, (integer)a[t] < (integer)b[t]);                            \
         case SF_OP_EQUAL: EACH(uint32_t, a[t] == b[t]);                                            \
         default: EACH(word, ((const int32_t *)a)[t] ? b[t] : c[t]);                                \

@@ -22,7 +22,7 @@ static bool can_share(const sf_inst *inst) {
     if (inst->op == SF_OP_LOAD)
         return inst->space == SF_SPACE_TABLE;
     return !sf_op_has_effect(inst->op) && inst->op != SF_OP_PART && inst->op != SF_OP_NONE &&
- inst->op != SF_OP_VARIABLE && inst->op != SF_OP_GET;
+           inst->op != SF_OP_VARIABLE && inst->op != SF_OP_GET;
 }
 
 static sf_ref *find_known(const sf_ir *ir, sf_inst inst) {
@@ -119,7 +119,8 @@ sf_ref sf_ir_param(sf_ir *ir, sf_type type, int slot) {
 }
 
 sf_ref sf_ir_param_at(sf_ir *ir, sf_type type, size_t offset, sf_ref further) {
-    return append(ir, (sf_inst){.op = SF_OP_PARAM, .type = type, .arg = {further}, .imm = (int64_t)offset});
+    return append(
+        ir, (sf_inst){.op = SF_OP_PARAM, .type = type, .arg = {further}, .imm = (int64_t)offset});
 }
 
 sf_ref sf_ir_variable(sf_ir *ir, sf_type type) {

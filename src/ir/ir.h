@@ -16,7 +16,7 @@ typedef enum { SF_VOID, SF_BOOL, SF_I32, SF_I64, SF_F32, SF_F64 } sf_type;
 #define SF_OPS(X)                                                                                  \
     X(NONE, "none", 0)                                                                             \
     X(CONST, "const", 0)     /* imm holds the bits */                                              \
-    X(PARAM, "param", 0)     /* the argument at byte imm, plus a if there is one */                                 \
+    X(PARAM, "param", 0)     /* the argument at byte imm, plus a if there is one */                \
     X(THREAD, "thread", 0)   /* index in the block */                                              \
     X(CLUSTER, "cluster", 0) /* index in the grid; a lone block is a cluster of one */             \
     X(RANK, "rank", 0)       /* the block's index in the cluster */                                \
@@ -35,7 +35,7 @@ typedef enum { SF_VOID, SF_BOOL, SF_I32, SF_I64, SF_F32, SF_F64 } sf_type;
     X(OR, "or", 0)                                                                                 \
     X(NOT, "not", 0)                                                                               \
     X(CONVERT, "convert", 0) /* between the integer types */                                       \
-    X(WIDEN, "widen", 0) /* to 64 bits, without a sign */ \
+    X(WIDEN, "widen", 0)     /* to 64 bits, without a sign */                                      \
     X(LESS, "less", 0)                                                                             \
     X(EQUAL, "equal", 0)                                                                           \
     X(SELECT, "select", 0) /* a ? b : c */                                                         \
@@ -46,13 +46,13 @@ typedef enum { SF_VOID, SF_BOOL, SF_I32, SF_I64, SF_F32, SF_F64 } sf_type;
     X(TAKE_TICKET, "ticket", 1) /* the counter at address a, which it raises by one */             \
     X(SIGNAL, "signal", 1)      /* publishes earlier stores and raises the counter at a */         \
     X(AWAIT, "await", 1)        /* until the counter at a reaches b */                             \
-    X(VARIABLE, "variable", 0)  /* a register that only SET writes and only GET reads */ \
-    X(GET, "get", 0) \
-    X(SET, "set", 1)  /* variable a to b */ \
-    X(LOOP, "loop", 1) \
-    X(ELSE, "else", 1) /* follows the END of the IF on a */ \
+    X(VARIABLE, "variable", 0)  /* a register that only SET writes and only GET reads */           \
+    X(GET, "get", 0)                                                                               \
+    X(SET, "set", 1) /* variable a to b */                                                         \
+    X(LOOP, "loop", 1)                                                                             \
+    X(ELSE, "else", 1) /* follows the END of the IF on a */                                        \
     X(IF, "if", 1)                                                                                 \
-    X(END, "end", 1) /* of region a; from there back to loop b if there is one */                                                                             \
+    X(END, "end", 1) /* of region a; from there back to loop b if there is one */                  \
     X(BARRIER, "barrier", 1)                                                                       \
     X(ARRIVE, "cluster.arrive", 1) /* imm is 1 if it orders no memory */                           \
     X(WAIT, "cluster.wait", 1)                                                                     \
@@ -107,7 +107,7 @@ typedef struct {
 
     int threads, cluster, shared_bytes, params;
     bool sized_at_launch; /* `threads` is the most, and the shared memory is not known */
-    int resident_blocks; /* how many should fit a processor, which caps the registers */
+    int resident_blocks;  /* how many should fit a processor, which caps the registers */
 
     /* Only for building. */
     int32_t capacity;

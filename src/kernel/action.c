@@ -64,7 +64,8 @@ static void chirp(const sf_emitter *e, const sf_item *item, int radix, sf_comple
     for (int j = 0; j < radix; j++) {
         sf_index position = e->pass->chirp_bound ? sf_channel_index(e, item, SF_PLACE, SF_SIGNAL, j)
                                                  : sf_evaluate(e, item, &form, held_dim(item), j);
-        sf_ref inside = sf_index_less(e->ir, position, e->schedule->tables.list[step->chirp].columns);
+        sf_ref inside =
+            sf_index_less(e->ir, position, e->schedule->tables.list[step->chirp].columns);
         values[j] = sf_ir_is(e->ir, inside, 0)
                         ? (sf_complex){0}
                         : sf_multiply(e->ir, values[j],

@@ -6,15 +6,36 @@
 #include "base/number.h"
 #include "kernel/pass.h"
 
-skipfft_status sf_circle_create(sf_circle *circle, int64_t modulus) {
+/* Sines are slow, so all but a few entries are products of two such. */
+enum { STRIDE = 16 };
+
+static sf_root product(sf_root a, sf_root b) {
+    return (sf_root){a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re};
+}
+
+static sf_pair times(sf_pair a, sf_pair b) {
+    return (sf_pair){a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re};
+}
+
+static void fill_powers(sf_root *powers, int64_t count, int64_t step, int64_t modulus) {
+    for (int64_t i = 0; i < count; i++)
+        powers[i] = i < STRIDE || i % STRIDE == 0
+                        ? sf_root_of_unity(i * step, modulus)
+                        : product(powers[i - i % STRIDE], powers[i % STRIDE]);
+}
+
+skipfft_status sf_circle_create(sf_circle *circle, int64_t modulus, sf_format working) {
     int shift = (sf_ceil_log2(modulus) + 1) / 2;
-    int64_t fine = (int64_t)1 << shift, coarse = sf_ceil_div(modulus, fine);
-    sf_root *entries = malloc((size_t)(fine + coarse) * sizeof *entries);
-    *circle = (sf_circle){entries, modulus, shift};
+    int64_t fine = (int64_t)1 << shift, count = fine + sf_ceil_div(modulus, fine);
+    sf_root *entries = malloc((size_t)count * (sizeof *entries + sizeof *circle->rounded));
+    *circle = (sf_circle){entries, NULL, modulus, shift};
     if (!entries)
         return sf_out_of_memory("roots of unity");
-    for (int64_t i = 0; i < fine + coarse; i++)
-        entries[i] = sf_root_of_unity(i < fine ? i : (i - fine) * fine, modulus);
+    fill_powers(entries, fine, 1, modulus);
+    fill_powers(entries + fine, count - fine, fine, modulus);
+    circle->rounded = working == SF_FORMAT_F64 ? NULL : (void *)(entries + count);
+    for (int64_t i = 0; i < count && circle->rounded; i++)
+        circle->rounded[i] = (sf_pair){(double)entries[i].re, (double)entries[i].im};
     return SKIPFFT_OK;
 }
 
@@ -29,46 +50,88 @@ sf_pair sf_circle_at(const sf_circle *circle, int64_t k) {
         if (4 * k == quarter * circle->modulus)
             return on_axes[quarter];
     const sf_root *entries = circle->entries;
-    int64_t fine = (int64_t)1 << circle->shift;
-    sf_root a = entries[k & (fine - 1)], b = entries[fine + (k >> circle->shift)];
-    return (sf_pair){(double)(a.re * b.re - a.im * b.im), (double)(a.re * b.im + a.im * b.re)};
+    int64_t fine = (int64_t)1 << circle->shift, low = k & (fine - 1),
+            high = fine + (k >> circle->shift);
+    if (circle->rounded)
+        return times(circle->rounded[low], circle->rounded[high]);
+    sf_root root = product(entries[low], entries[high]);
+    return (sf_pair){(double)root.re, (double)root.im};
 }
 
-static sf_pair times(sf_pair a, sf_pair b) {
-    return (sf_pair){a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re};
+static sf_pair plus(sf_pair a, sf_pair b) {
+    return (sf_pair){a.re + b.re, a.im + b.im};
+}
+
+static sf_pair minus(sf_pair a, sf_pair b) {
+    return (sf_pair){a.re - b.re, a.im - b.im};
+}
+
+/* Opposite inputs share their cosines and sines, and so do opposite outputs. */
+static inline void odd_butterfly(const sf_pair *roots, int radix, const sf_pair *x, int64_t span,
+                                 sf_pair *y) {
+    y[0] = x[0];
+    for (int k = 1; k <= radix / 2; k++) {
+        sf_pair even = x[0], odd = {0, 0};
+        for (int j = 1, power = k; j <= radix / 2;
+             j++, power += power + k < radix ? k : k - radix) {
+            sf_pair sum = plus(x[j * span], x[(radix - j) * span]),
+                    difference = minus(x[j * span], x[(radix - j) * span]);
+            even = plus(even, (sf_pair){sum.re * roots[power].re, sum.im * roots[power].re});
+            odd = plus(
+                odd, (sf_pair){-difference.im * roots[power].im, difference.re * roots[power].im});
+            y[0] = k == 1 ? plus(y[0], sum) : y[0];
+        }
+        y[k] = plus(even, odd);
+        y[radix - k] = minus(even, odd);
+    }
+}
+
+static inline void butterfly(const sf_pair *roots, int radix, const sf_pair *x, int64_t span,
+                             sf_pair *y) {
+    if (radix % 2) {
+        odd_butterfly(roots, radix, x, span, y);
+    } else if (radix == 2) {
+        y[0] = plus(x[0], x[span]);
+        y[1] = minus(x[0], x[span]);
+    } else {
+        sf_pair a = plus(x[0], x[2 * span]), b = minus(x[0], x[2 * span]);
+        sf_pair c = plus(x[span], x[3 * span]), d = minus(x[span], x[3 * span]);
+        y[0] = plus(a, c);
+        y[1] = plus(b, (sf_pair){d.im, -d.re});
+        y[2] = minus(a, c);
+        y[3] = minus(b, (sf_pair){d.im, -d.re});
+    }
 }
 
 /* One of Stockham's stages: `width` interleaved transforms become `width * radix` shorter ones. */
-static void stage(const sf_circle *circle, const sf_pair *from, sf_pair *to, int radix,
-                  int64_t width) {
+static inline void stage(const sf_circle *circle, const sf_pair *from, sf_pair *to, int radix,
+                         int64_t width) {
     int64_t span = circle->modulus / radix;
-    sf_pair roots[SF_MAX_RADIX], twiddles[SF_MAX_RADIX];
+    sf_pair roots[SF_MAX_RADIX], twiddles[SF_MAX_RADIX], bins[SF_MAX_RADIX];
     for (int j = 0; j < radix; j++)
         roots[j] = sf_circle_at(circle, j * span);
     for (int64_t start = 0; start < span; start += width) {
-        for (int k = 0; k < radix; k++)
+        for (int k = 1; k < radix; k++)
             twiddles[k] = sf_circle_at(circle, k * start);
         for (int64_t i = 0; i < width; i++) {
-            for (int k = 0; k < radix; k++) {
-                sf_pair sum = from[start + i];
-                for (int j = 1, power = k; j < radix; j++) {
-                    sf_pair term = times(from[start + i + j * span], roots[power]);
-                    sum = (sf_pair){sum.re + term.re, sum.im + term.im};
-                    power += power + k < radix ? k : k - radix;
-                }
-                to[start * radix + k * width + i] = times(sum, twiddles[k]);
-            }
+            butterfly(roots, radix, from + start + i, span, bins);
+            for (int k = 0; k < radix; k++)
+                to[start * radix + k * width + i] = k ? times(bins[k], twiddles[k]) : bins[k];
         }
     }
 }
 
-skipfft_status sf_host_fft(sf_pair *data, int64_t length) {
+skipfft_status sf_host_fft(sf_pair *data, int64_t length, sf_format working) {
     sf_circle circle;
-    SF_TRY(sf_circle_create(&circle, length));
+    SF_TRY(sf_circle_create(&circle, length, working));
     sf_pair *spare = malloc((size_t)length * sizeof *spare), *from = data, *to = spare;
     for (int64_t width = 1; spare && width < length;) {
         int radix = length / width % 4 == 0 ? 4 : (int)sf_smallest_factor(length / width);
-        stage(&circle, from, to, radix, width);
+        /* With a constant radix, the commonest stage is unrolled. */
+        if (radix == 4)
+            stage(&circle, from, to, 4, width);
+        else
+            stage(&circle, from, to, radix, width);
         width *= radix;
         sf_pair *written = to;
         to = from;

@@ -5,6 +5,7 @@
 #include <stdint.h>
 
 #include "base/error.h"
+#include "base/format.h"
 
 typedef struct {
     double re, im;
@@ -13,16 +14,18 @@ typedef struct {
 /* All the roots of unity of one modulus, each the product of two table entries. */
 typedef struct {
     void *entries;
+    sf_pair *rounded; /* the same, where a product in double will do */
     int64_t modulus;
     int shift;
 } sf_circle;
 
-skipfft_status sf_circle_create(sf_circle *circle, int64_t modulus);
+/* Its roots are good to the last bit of the `working` format. */
+skipfft_status sf_circle_create(sf_circle *circle, int64_t modulus, sf_format working);
 void sf_circle_free(sf_circle *circle);
 /* exp(-2 pi i k / modulus), for k from 0 to modulus - 1. */
 sf_pair sf_circle_at(const sf_circle *circle, int64_t k);
 
 /* In place and forward, for a length with no prime factor above SF_MAX_RADIX. */
-skipfft_status sf_host_fft(sf_pair *data, int64_t length);
+skipfft_status sf_host_fft(sf_pair *data, int64_t length, sf_format working);
 
 #endif

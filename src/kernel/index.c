@@ -126,5 +126,6 @@ void sf_index_locate(sf_ir *ir, sf_place *place, sf_ref base, sf_index index, in
 
 sf_ref sf_lanes_from(sf_ir *ir, sf_ref count, sf_ref first) {
     sf_ref left = sf_ir_op2(ir, SF_OP_SUB, count, first);
-    return sf_ir_convert(ir, SF_I32, sf_ir_op2(ir, SF_OP_MIN, left, sf_ir_int(ir, SF_I64, INT32_MAX)));
+    return sf_ir_convert(ir, SF_I32,
+                         sf_ir_op2(ir, SF_OP_MIN, left, sf_ir_int(ir, SF_I64, INT32_MAX)));
 }

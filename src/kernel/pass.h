@@ -82,11 +82,11 @@ typedef struct {
 
     uint8_t working; /* the format of the arithmetic */
     uint8_t reversed;
-    uint8_t halved; /* axis 0 is real, and only half its spectrum is kept */
-    uint8_t swaps;  /* the chirp follows an inverse transform */
-    uint8_t ragged; /* the last tile along the lanes is not full */
-    uint8_t fused;  /* how many passes share its kernel, if it does */
-    uint8_t generic; /* an sf_generic */
+    uint8_t halved;     /* axis 0 is real, and only half its spectrum is kept */
+    uint8_t swaps;      /* the chirp follows an inverse transform */
+    uint8_t ragged;     /* the last tile along the lanes is not full */
+    uint8_t fused;      /* how many passes share its kernel, if it does */
+    uint8_t generic;    /* an sf_generic */
     uint8_t padding[5]; /* of a generic kernel's tile, after each dim but the outermost */
 } sf_pass;
 

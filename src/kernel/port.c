@@ -187,7 +187,8 @@ static sf_place place_of(const sf_emitter *e, const spot *at) {
 
 /* An edge has no imaginary part. Read, it also counts half: the others stand for two bins each. */
 static sf_complex adjust(const sf_emitter *e, const spot *at, sf_complex x, bool reading) {
-    return sf_adjust_bin(e->ir, x, at->mirrored, at->edge, reading ? at->edge : sf_ir_bool(e->ir, false));
+    return sf_adjust_bin(e->ir, x, at->mirrored, at->edge,
+                         reading ? at->edge : sf_ir_bool(e->ir, false));
 }
 
 static sf_term with_factor(const sf_emitter *e, const spot *at, sf_term x, int slot) {

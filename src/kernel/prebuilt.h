@@ -1,5 +1,5 @@
-/* The kernels that tools/prebuild.c compiles into the library: the generic ones, and those of common
- * passes. */
+/* The kernels that tools/prebuild.c compiles into the library: the generic ones, and those of
+ * common passes. */
 #ifndef SF_KERNEL_PREBUILT_H
 #define SF_KERNEL_PREBUILT_H
 

@@ -75,7 +75,11 @@ static sf_roots add_roots(builder *b, int64_t modulus, int count, int64_t rows, 
     int64_t direct_bytes = count * columns * 2 * sf_format_bytes(b->pass->working);
     if (count > 4 && (rows > 1 || direct_bytes > b->pass->direct_table_bytes))
         roots.split = (int)ceil(sqrt(count));
-    sf_table table = {.kind = SF_TABLE_ROOTS, .modulus = modulus, .multiplier = 1, .rows = rows, .columns = columns};
+    sf_table table = {.kind = SF_TABLE_ROOTS,
+                      .modulus = modulus,
+                      .multiplier = 1,
+                      .rows = rows,
+                      .columns = columns};
     add_root_tables(b, table, roots.column_split, roots.base);
     table.multiplier = rows;
     table.rows = roots.split;
@@ -87,8 +91,8 @@ static sf_roots add_roots(builder *b, int64_t modulus, int count, int64_t rows, 
 }
 
 static int16_t add_chirp(builder *b, int64_t length) {
-    return add_table(b,
-                     (sf_table){.kind = SF_TABLE_CHIRP, .modulus = length, .rows = 1, .columns = length});
+    return add_table(
+        b, (sf_table){.kind = SF_TABLE_CHIRP, .modulus = length, .rows = 1, .columns = length});
 }
 
 /* ---- Steps ---- */
@@ -252,7 +256,9 @@ static void enter_convolution(builder *b, sf_step *step, const convolution *c) {
     map_port(b, step, SF_SIGNAL, c);
     if (c->spare != SF_NONE) {
         step->permutation =
-            add_table(b, (sf_table){.kind = SF_TABLE_ORDER, .digits = sf_convolved_digits(&b->pass->axes[c->axis]), .modulus = c->length + 1,
+            add_table(b, (sf_table){.kind = SF_TABLE_ORDER,
+                                    .digits = sf_convolved_digits(&b->pass->axes[c->axis]),
+                                    .modulus = c->length + 1,
                                     .rows = sf_ceil_div(first->size, 4),
                                     .columns = first->weight[SF_SIGNAL]});
     } else {

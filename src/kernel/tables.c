@@ -55,7 +55,7 @@ static void put(const target *t, int64_t at, sf_pair value) {
 static skipfft_status fill_roots(const target *t) {
     const sf_table *table = t->table;
     sf_circle circle;
-    SF_TRY(sf_circle_create(&circle, table->modulus));
+    SF_TRY(sf_circle_create(&circle, table->modulus, t->working));
     for (int64_t row = 0; row < table->rows; row++) {
         int64_t step = sf_multiply_mod(row, table->multiplier, table->modulus), power = 0;
         for (int64_t column = 0; column < table->columns; column++) {
@@ -76,7 +76,7 @@ static sf_pair chirp_at(const sf_circle *circle, int64_t n) {
 
 static skipfft_status fill_chirp(const target *t) {
     sf_circle circle;
-    SF_TRY(sf_circle_create(&circle, 2 * t->table->modulus));
+    SF_TRY(sf_circle_create(&circle, 2 * t->table->modulus, t->working));
     for (int64_t n = 0; n < t->table->columns; n++)
         put(t, n, chirp_at(&circle, n));
     sf_circle_free(&circle);
@@ -84,45 +84,34 @@ static skipfft_status fill_chirp(const target *t) {
 }
 
 /* The conjugate chirp at every distance from an input to a wanted output. */
-static skipfft_status bluestein_response(sf_pair *response, int64_t padded, int64_t length,
-                                         int64_t outputs) {
-    sf_circle circle;
-    SF_TRY(sf_circle_create(&circle, 2 * length));
-    for (int64_t n = 0; n < length; n++) {
-        sf_pair value = chirp_at(&circle, n);
+static void bluestein_response(const sf_table *table, const sf_circle *circle, sf_pair *response) {
+    int64_t padded = table->done_length * table->columns;
+    for (int64_t n = 0; n < table->modulus; n++) {
+        sf_pair value = chirp_at(circle, n);
         value.im = -value.im;
         response[n ? padded - n : 0] = value;
-        if (n < outputs)
+        if (n < table->multiplier)
             response[n] = value;
     }
-    sf_circle_free(&circle);
-    return SKIPFFT_OK;
 }
 
 /* The chirp at every sum of an input's and an output's index, backwards: a second forward transform
  * in place of an inverse one turns the order round again. */
-static skipfft_status correlation_response(sf_pair *response, int64_t padded, int64_t length,
-                                           int64_t outputs) {
-    sf_circle circle;
-    SF_TRY(sf_circle_create(&circle, 2 * length));
-    for (int64_t sum = 0; sum < length + outputs - 1; sum++)
-        response[sum ? padded - sum : 0] = chirp_at(&circle, sum);
-    sf_circle_free(&circle);
-    return SKIPFFT_OK;
+static void correlation_response(const sf_table *table, const sf_circle *circle,
+                                 sf_pair *response) {
+    int64_t padded = table->done_length * table->columns;
+    for (int64_t sum = 0; sum < table->modulus + table->multiplier - 1; sum++)
+        response[sum ? padded - sum : 0] = chirp_at(circle, sum);
 }
 
 /* ---- Rader ---- */
 
-static skipfft_status rader_response(sf_pair *response, int64_t prime) {
-    sf_circle circle;
-    SF_TRY(sf_circle_create(&circle, prime));
-    int64_t generator = sf_primitive_root(prime), power = 1;
+static void rader_response(const sf_table *table, const sf_circle *circle, sf_pair *response) {
+    int64_t prime = table->modulus, generator = sf_primitive_root(prime), power = 1;
     for (int64_t exponent = 0; exponent < prime - 1; exponent++) {
-        response[exponent ? prime - 1 - exponent : 0] = sf_circle_at(&circle, power);
+        response[exponent ? prime - 1 - exponent : 0] = sf_circle_at(circle, power);
         power = power * generator % prime;
     }
-    sf_circle_free(&circle);
-    return SKIPFFT_OK;
 }
 
 static int64_t product_after(const sf_table_digits *digits, int level) {
@@ -197,13 +186,17 @@ static skipfft_status fill_filter(const target *t) {
     sf_pair *response = calloc((size_t)length, sizeof *response);
     if (!response)
         return sf_out_of_memory("a convolution's filter");
+    bool rader = table->kind == SF_TABLE_RADER_FILTER;
+    sf_circle circle;
     skipfft_status status =
-        table->kind == SF_TABLE_RADER_FILTER
-            ? rader_response(response, table->modulus)
-            : (table->kind == SF_TABLE_FILTER ? bluestein_response : correlation_response)(
-                  response, length, table->modulus, table->multiplier);
-    if (status == SKIPFFT_OK)
-        status = sf_host_fft(response, length);
+        sf_circle_create(&circle, rader ? table->modulus : 2 * table->modulus, t->working);
+    if (status == SKIPFFT_OK) {
+        (rader                            ? rader_response
+         : table->kind == SF_TABLE_FILTER ? bluestein_response
+                                          : correlation_response)(table, &circle, response);
+        sf_circle_free(&circle);
+        status = sf_host_fft(response, length, t->working);
+    }
     if (status == SKIPFFT_OK)
         arrange_filter(t, response);
     free(response);
@@ -212,10 +205,11 @@ static skipfft_status fill_filter(const target *t) {
 
 skipfft_status sf_tables_fill(const sf_tables *tables, void *memory) {
     static skipfft_status (*const fill[])(const target *) = {
-        [SF_TABLE_ROOTS] = fill_roots,        [SF_TABLE_CHIRP] = fill_chirp,
-        [SF_TABLE_FILTER] = fill_filter,      [SF_TABLE_CORRELATION] = fill_filter,
+        [SF_TABLE_ROOTS] = fill_roots,         [SF_TABLE_CHIRP] = fill_chirp,
+        [SF_TABLE_FILTER] = fill_filter,       [SF_TABLE_CORRELATION] = fill_filter,
         [SF_TABLE_RADER_FILTER] = fill_filter, [SF_TABLE_ORDER] = fill_order};
     for (const sf_table *table = tables->list; table < tables->list + tables->count; table++)
-        SF_TRY(fill[table->kind](&(target){tables->working, table, (char *)memory + table->offset}));
+        SF_TRY(
+            fill[table->kind](&(target){tables->working, table, (char *)memory + table->offset}));
     return SKIPFFT_OK;
 }

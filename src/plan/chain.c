@@ -7,8 +7,9 @@
 
 enum { MOST_SKETCHES = 1500 };
 
-/* For a generic kernel, twiddles between passes cost too much to pay within a shorter axis. */
-enum { SHORTEST_GENERIC_SPLIT = 512 };
+/* For a generic kernel, twiddles between passes cost too much to pay within a shorter axis. To be
+ * quick, it tries only a few factors on either side of an even split. */
+enum { SHORTEST_GENERIC_SPLIT = 512, GENERIC_FACTORS = 3 };
 
 typedef struct {
     const sf_job *job;
@@ -65,32 +66,43 @@ static double values_left(const sf_job *job, int position, int64_t rest) {
 static void extend(search *s, sf_sketch sketch, int pass, int64_t values, int position,
                    int64_t rest);
 
-/* Ends the pass with a factor of the axis. Only the first factor may need a convolution. */
-static void split_axis(search *s, sf_sketch sketch, int pass, int64_t values, int position,
-                       int64_t rest) {
+/* Ends the pass with a factor of the axis. False if that is none, or does not fit. */
+static bool try_factor(search *s, const sf_sketch *start, int pass, int64_t values, int position,
+                       int64_t rest, int64_t factor) {
     const sf_job *job = s->job;
     int dim = job->axes[position];
+    if (factor == 1 || rest % factor != 0 || job->length[dim] / rest * factor > INT32_MAX / 2)
+        return false;
     bool real = is_real_axis(job, position) && rest == job->length[dim];
-    int64_t convolved = sf_rough_length(job->model, rest, job->working);
+    int64_t tile = values * sf_footprint(job->model, factor, real, job->working);
+    if (tile > s->capacity || (double)tile < s->least)
+        return false;
+    sf_sketch sketch = *start;
+    sketch.parts[sketch.part_count++] = (sf_part){dim, pass, factor};
+    extend(s, sketch, pass + 1, 1, position, rest / factor);
+    return true;
+}
+
+/* Only the first factor may need a convolution. */
+static void split_axis(search *s, const sf_sketch *sketch, int pass, int64_t values, int position,
+                       int64_t rest) {
+    const sf_job *job = s->job;
+    int64_t unit = sf_rough_length(job->model, rest, job->working), even = 0;
+    int64_t most = sf_min(rest / 2, 2 * s->capacity / values), wanted = most;
     if (is_real_axis(job, position) && job->axis_count > 1)
         return;
-    int64_t most = sf_min(rest / 2, 2 * s->capacity / values), least = 1;
     if (job->model->generic) {
-        if (values > 1 || job->length[dim] < sf_min(SHORTEST_GENERIC_SPLIT, s->capacity / 8))
+        if (values > 1 || rest < sf_min(SHORTEST_GENERIC_SPLIT, s->capacity / 8))
             return;
-        /* The passes that are left take about equal parts, if they all go to this axis. */
-        most = sf_min(most, sf_max(convolved, (int64_t)(4 * sqrt((double)rest))));
-        least = sf_min(most, (int64_t)pow((double)rest, 1.0 / (sketch.pass_count - pass))) / 4;
+        int64_t parts = sf_max(2, sketch->pass_count - pass - (job->axis_count - 1 - position));
+        even = sf_min(most, (int64_t)pow((double)rest, 1.0 / (double)parts)) / unit * unit;
+        most = sf_min(most, 16 * sf_max(even, unit));
+        wanted = GENERIC_FACTORS;
     }
-    sf_part *part = &sketch.parts[sketch.part_count++];
-    for (int64_t factor = sf_round_up(sf_max(least, 1), convolved); factor <= most; factor += convolved) {
-        if (factor == 1 || rest % factor != 0 || job->length[dim] / rest * factor > INT32_MAX / 2)
-            continue;
-        int64_t tile = values * sf_footprint(job->model, factor, real, job->working);
-        *part = (sf_part){dim, pass, factor};
-        if (tile <= s->capacity && (double)tile >= s->least)
-            extend(s, sketch, pass + 1, 1, position, rest / factor);
-    }
+    for (int64_t factor = even, found = 0; factor > 0 && found < wanted; factor -= unit)
+        found += try_factor(s, sketch, pass, values, position, rest, factor);
+    for (int64_t factor = even + unit, found = 0; factor <= most && found < wanted; factor += unit)
+        found += try_factor(s, sketch, pass, values, position, rest, factor);
 }
 
 /* The pass has `values` so far, and `rest` is left of the axis at `position`. */
@@ -117,7 +129,7 @@ static void extend(search *s, sf_sketch sketch, int pass, int64_t values, int po
         }
     }
     if (!last)
-        split_axis(s, sketch, pass, values, position, rest);
+        split_axis(s, &sketch, pass, values, position, rest);
 }
 
 static double least_cost(const sf_job *job, int passes) {
@@ -126,6 +138,16 @@ static double least_cost(const sf_job *job, int passes) {
         return passes * sf_least_generic(job->model->card, bytes);
     bool may_fuse = passes > 1 && bytes > job->model->card->l2_bytes;
     return passes * sf_predict_copy(job->model, bytes) * (may_fuse ? 0.75 : 1);
+}
+
+/* Generic passes are cheapest with about a thousand points along each strided axis. */
+static int most_passes_worth_trying(const sf_job *job) {
+    int passes = 0;
+    for (int i = 0; i < job->axis_count; i++) {
+        int bits = sf_ceil_log2(job->length[job->axes[i]]);
+        passes += bits <= (i == 0 ? 12 : 10) ? 1 : bits <= 21 ? 2 : 3;
+    }
+    return job->model->generic ? passes : SF_MAX_JOB_PASSES;
 }
 
 void sf_plan_chain(sf_planned_job *planned, const sf_job *job) {
@@ -141,13 +163,14 @@ void sf_plan_chain(sf_planned_job *planned, const sf_job *job) {
         } else {
             int64_t first = job->length[job->axes[0]];
             if (!job->model->generic) {
-            s.capacity *= passes <= 2 ? sf_max(1, card->max_cluster / 3) : 1;
-            s.least = pow(values_left(job, 0, first), 1.0 / passes) / (passes <= 2 ? 16 : 5);
+                s.capacity *= passes <= 2 ? sf_max(1, card->max_cluster / 3) : 1;
+                s.least = pow(values_left(job, 0, first), 1.0 / passes) / (passes <= 2 ? 16 : 5);
             }
             extend(&s, sketch, 0, 1, 0, first);
         }
         sf_realise_best(planned, job, &s.best);
-        if (job->axis_count == 0)
+        if (job->axis_count == 0 ||
+            (isfinite(planned->us) && passes >= most_passes_worth_trying(job)))
             break;
     }
 }

@@ -55,7 +55,7 @@ void sf_describe_pass(const sf_pass *pass, const sf_grid *grid, sf_text *text) {
     sf_print(text, "%d threads, %.1f KB shared, %d resident", pass->threads,
              shared_bytes(pass) / 1024.0, pass->resident_blocks);
     if (pass->generic)
- sf_print(text, "; generic");
+        sf_print(text, "; generic");
 }
 
 void sf_describe_route(const sf_route *route, sf_text *text) {

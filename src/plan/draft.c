@@ -163,7 +163,8 @@ static view view_of(const sf_digits *all, int index) {
  * the bins and the faster axes. The bins of a fold or a convolution are not linear enough for it.
  */
 static bool twiddles_early(const sf_job *job, int dim) {
-    return !job->model->generic && dim != job->axes[0] && sf_convolved_part(job->length[dim], job->working) == 1;
+    return !job->model->generic && dim != job->axes[0] &&
+           sf_convolved_part(job->length[dim], job->working) == 1;
 }
 
 static void set_steps(int64_t *step, const view *v, const sf_digit *digit) {

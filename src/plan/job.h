@@ -53,11 +53,14 @@ static inline double sf_job_bytes(const sf_job *job) {
 /* The part of a length that butterflies cannot do, and the fewest complex values that a line takes
  * in shared memory, with the model's kind of kernel. */
 static inline int64_t sf_rough_length(const sf_model *model, int64_t length, sf_format working) {
-    return model->generic ? sf_rough_part(length, SF_GENERIC_PRIME) : sf_convolved_part(length, working);
+    return model->generic ? sf_rough_part(length, SF_GENERIC_PRIME)
+                          : sf_convolved_part(length, working);
 }
 
-static inline int64_t sf_footprint(const sf_model *model, int64_t length, bool real, sf_format working) {
-    return model->generic ? sf_generic_footprint(length, real) : sf_line_footprint(length, real, working);
+static inline int64_t sf_footprint(const sf_model *model, int64_t length, bool real,
+                                   sf_format working) {
+    return model->generic ? sf_generic_footprint(length, real)
+                          : sf_line_footprint(length, real, working);
 }
 
 /* Where a kernel's pointer comes from. */

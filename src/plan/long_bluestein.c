@@ -30,7 +30,9 @@ static void cut(sf_sketches *best, const sf_job *job, sf_sketch sketch, int64_t 
 
 void sf_plan_long_bluestein(sf_planned_job *planned, const sf_job *job) {
     int64_t length = job->length[job->axes[0]];
-    int64_t least = job->model->generic ? sf_generic_padding(length, job->halved) : sf_least_padding(length, job->halved ? length / 2 + 1 : length);
+    int64_t least = job->model->generic
+                        ? sf_generic_padding(length, job->halved)
+                        : sf_least_padding(length, job->halved ? length / 2 + 1 : length);
     planned->us = INFINITY;
     planned->scratch_bytes = 0;
     for (int parts = 2; parts <= 4 && length <= longest && !isfinite(planned->us); parts++) {

@@ -39,15 +39,21 @@ static sf_cached *take(const sf_cached_kind *kind, const sf_device *device, cons
     uint64_t hash = sf_hash(key, key_bytes);
     sf_lock(&mutex);
     sf_cached *entry = entries;
-    while (entry && (entry->hash != hash || entry->kind != kind || entry->key_bytes != key_bytes ||
-                     !sf_is_same_device(&entry->device, device) || memcmp(entry->key, key, key_bytes) != 0))
+    while (entry &&
+           (entry->hash != hash || entry->kind != kind || entry->key_bytes != key_bytes ||
+            !sf_is_same_device(&entry->device, device) || memcmp(entry->key, key, key_bytes) != 0))
         entry = entry->next;
     if (entry) {
         if (entry->users++ == 0)
             count_as_unused(entry, -1);
     } else if (adding && (entry = malloc(sizeof *entry + key_bytes))) {
-        *entry = (sf_cached){*device, .kind = kind, .next = entries, .hash = hash, .users = 1,
-                             .making = SF_MUTEX_INIT, .key_bytes = key_bytes};
+        *entry = (sf_cached){*device,
+                             .kind = kind,
+                             .next = entries,
+                             .hash = hash,
+                             .users = 1,
+                             .making = SF_MUTEX_INIT,
+                             .key_bytes = key_bytes};
         memcpy(entry->key, key, key_bytes);
         entries = entry;
     }

@@ -35,10 +35,11 @@ static void prepare_slots(sf_stage *stages, const sf_planned_pass *passes) {
         slots[SF_SLOT_TABLES].pointer = stages[i].tables ? stages[i].tables->object : NULL;
         slots[SF_SLOT_TABLES_AGAIN] = slots[SF_SLOT_TABLES];
     }
-    stages->slot_count = kernel->passes->generic ? SF_GENERIC_SLOTS
+    stages->slot_count = kernel->passes->generic
+                             ? SF_GENERIC_SLOTS
                              : sf_first_slot(kernel, count) + (count > 1 ? SF_FUSED_SLOTS : 0);
     stages->clusters = count > 1 ? sf_set_pipeline(stages->slots, kernel, grids, &passes->pipeline)
-                                : sf_tile_count(&passes->tiling.pass, &passes->tiling.grid);
+                                 : sf_tile_count(&passes->tiling.pass, &passes->tiling.grid);
 }
 
 /* Returns how many requests there are: at most two for a pass. */
@@ -67,13 +68,15 @@ skipfft_status sf_executable_prepare(sf_executable *executable, bool loading) {
     const sf_route *route = &executable->route;
     executable->stages = calloc((size_t)route->pass_count, sizeof *executable->stages);
     sf_part_request *requests = malloc(2 * (size_t)route->pass_count * sizeof *requests);
-    skipfft_status status = executable->stages && requests ? SKIPFFT_OK : sf_out_of_memory("a plan");
+    skipfft_status status =
+        executable->stages && requests ? SKIPFFT_OK : sf_out_of_memory("a plan");
     if (executable->stages && requests) {
         int count = list_parts(executable, requests);
         status = loading ? sf_acquire_parts(&executable->device, requests, count) : status;
     }
     free(requests);
-    for (int pass = 0; loading && status == SKIPFFT_OK && pass < route->pass_count; pass += passes_from(route, pass))
+    for (int pass = 0; loading && status == SKIPFFT_OK && pass < route->pass_count;
+         pass += passes_from(route, pass))
         prepare_slots(&executable->stages[pass], &route->passes[pass]);
     return status;
 }
@@ -148,8 +151,13 @@ skipfft_status sf_executable_launch(const sf_executable *executable, const sf_ca
     const sf_device *device = &executable->device;
     sf_slot slots[SF_MAX_SLOTS];
     memcpy(slots, stage->slots, (size_t)stage->slot_count * sizeof *slots);
-    sf_launch launch = {stage->kernel->object, stage->clusters, slots, call->stream,
-                        .capturing = call->capturing, .threads = planned->tiling.pass.threads, .shared_bytes = stage->shared_bytes};
+    sf_launch launch = {stage->kernel->object,
+                        stage->clusters,
+                        slots,
+                        call->stream,
+                        .capturing = call->capturing,
+                        .threads = planned->tiling.pass.threads,
+                        .shared_bytes = stage->shared_bytes};
     set_ranges(launch.ranges, executable, call, stage);
     int count = sf_kernel_passes(kernel);
     for (int i = 0; i < count; i++)

@@ -19,7 +19,8 @@ static skipfft_status make_kernel(sf_cached *entry) {
     const sf_kernel *kernel = (const void *)entry->key;
     const sf_pass *pass = kernel->passes;
     const sf_prebuilt *all = sf_prebuilt_for(entry->device.card.arch);
-    sf_source source = {kernel, entry->key_bytes, generate, .threads = pass->threads, .cluster = pass->cluster};
+    sf_source source = {kernel, entry->key_bytes, generate, .threads = pass->threads,
+                        .cluster = pass->cluster};
     int index = sf_find_prebuilt(all, pass);
     if (index >= 0) {
         source.code = all->data + all->kernels[index].code;
@@ -48,7 +49,8 @@ static skipfft_status make_tables(sf_cached *entry) {
     const sf_tables *tables = (const void *)entry->key;
     entry->bytes = (size_t)tables->bytes;
     void *values = calloc(entry->bytes, 1), *memory = NULL;
-    skipfft_status status = values ? sf_tables_fill(tables, values) : sf_out_of_memory("a kernel's tables");
+    skipfft_status status =
+        values ? sf_tables_fill(tables, values) : sf_out_of_memory("a kernel's tables");
     if (status == SKIPFFT_OK)
         status = ops->alloc(entry->bytes, &memory);
     if (status == SKIPFFT_OK)

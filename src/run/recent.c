@@ -25,7 +25,8 @@ sf_executable *sf_recent_find(const sf_device *device, const sf_problem *problem
     sf_executable *found = NULL;
     sf_lock(&mutex);
     for (const entry *e = entries; e < entries + KEPT && !found; e++)
-        found = e->effort == effort && is_for(e->executable, device, problem) ? e->executable : NULL;
+        found =
+            e->effort == effort && is_for(e->executable, device, problem) ? e->executable : NULL;
     if (found)
         found->references++;
     sf_unlock(&mutex);

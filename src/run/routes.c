@@ -76,13 +76,15 @@ static void write_route(const sf_route *route, const sf_memo *memo) {
 }
 
 /* Only a GPU's plans go to disk. */
-static skipfft_status tuned_route(sf_route *route, const sf_problem *problem, const sf_device *device) {
+static skipfft_status tuned_route(sf_route *route, const sf_problem *problem,
+                                  const sf_device *device) {
     sf_card card = sf_exact_card(device);
     if (recall(route, problem, &card))
         return SKIPFFT_OK;
     sf_memo memo = {"route", {{problem, sizeof *problem}, {&card, sizeof card}}};
     if (!device->context || !read_route(route, &memo)) {
-        SF_TRY(sf_route_create(route, problem, &(sf_model){.card = &card, .coefficients = &sf_fitted_coefficients}));
+        SF_TRY(sf_route_create(
+            route, problem, &(sf_model){.card = &card, .coefficients = &sf_fitted_coefficients}));
         if (device->context)
             write_route(route, &memo);
     }
@@ -99,7 +101,8 @@ skipfft_status sf_route_for(sf_route *route, const sf_problem *problem, const sf
         return tuned_route(route, problem, device);
     char message[SF_MESSAGE_BYTES];
     memcpy(message, sf_message(), sizeof message);
-    skipfft_status status = sf_route_create(route, problem, &(sf_model){&device->card, &sf_fitted_coefficients, .generic = true});
+    skipfft_status status = sf_route_create(
+        route, problem, &(sf_model){&device->card, &sf_fitted_coefficients, .generic = true});
     /* Only a tuned plan may be able to keep to a limit on the scratch. */
     bool tunes = *effort == SKIPFFT_EFFORT_DEFAULT && status != SKIPFFT_OUT_OF_MEMORY &&
                  (status != SKIPFFT_OK || sf_tuning_pays(problem, route, &device->card));

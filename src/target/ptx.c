@@ -143,8 +143,8 @@ static void write_store(const writer *w, const sf_inst *inst) {
 /* ---- Everything else ---- */
 
 /* A pattern has D for the result, A, B and C for the arguments, T and S for the types of the result
- * and of A, I for the immediate, N for the instruction's number, X for the next one's, and Y and Z for
- * those of the first two arguments. */
+ * and of A, I for the immediate, N for the instruction's number, X for the next one's, and Y and Z
+ * for those of the first two arguments. */
 static const char *pattern(const writer *w, const sf_inst *inst) {
     bool real = inst->type >= SF_F32, logical = inst->type == SF_BOOL;
     bool early_launch = w->arch >= 90;
@@ -232,7 +232,8 @@ void sf_ptx_header(int arch, sf_text *text) {
 void sf_ptx_kernel(const sf_ir *ir, const char *name, int arch, sf_text *text) {
     writer w = {ir, text, arch};
     sf_print(text, "\n.visible .entry %s(.param .align 8 .b8 slots[%d])\n", name, 8 * ir->params);
-    sf_print(text, ".%sntid %d, 1, 1\n.minnctapersm %d\n", ir->sized_at_launch ? "max" : "req", ir->threads, ir->resident_blocks);
+    sf_print(text, ".%sntid %d, 1, 1\n.minnctapersm %d\n", ir->sized_at_launch ? "max" : "req",
+             ir->threads, ir->resident_blocks);
     if (ir->cluster > 1)
         sf_print(text, ".reqnctapercluster %d, 1, 1\n", ir->cluster);
     sf_print(text,

@@ -300,19 +300,33 @@ static int release(void *handle) {
     return !handle;
 }
 
+static int allocate(void **memory, size_t bytes) {
+    *memory = &fake;
+    return !bytes;
+}
+
+static skipfft_status generate(const void *threads, sf_ir *ir) {
+    sf_ir_begin(ir);
+    ir->threads = *(const int *)threads;
+    return sf_ir_finish(ir);
+}
+
 /* Returns how many compilations that took. */
-static int load_kernel(int arch, int threads) {
-    sf_ir ir;
-    sf_ir_begin(&ir);
-    ir.threads = threads;
+static int load_code(int arch, int threads, const char *prebuilt) {
+    sf_source source = {&threads, sizeof threads, generate, threads, 1, .code = prebuilt};
     void *program = NULL;
+    size_t bytes;
     fake.compilations = 0;
     fake.loaded_right = false;
-    if (CHECK(sf_ir_finish(&ir) == SKIPFFT_OK) &&
-        CHECK(sf_cuda_load(&(sf_device){.card.arch = arch}, &ir, &program) == SKIPFFT_OK))
+    if (CHECK(sf_cuda_load(&(sf_device){.card.arch = arch}, &source, &program, &bytes) ==
+              SKIPFFT_OK))
         sf_cuda_unload(program, true);
     CHECK(fake.loaded_right);
     return fake.compilations;
+}
+
+static int load_kernel(int arch, int threads) {
+    return load_code(arch, threads, NULL);
 }
 
 static void a_kernel_compiles_once_for_each_card_and_driver(void) {
@@ -325,6 +339,8 @@ static void a_kernel_compiles_once_for_each_card_and_driver(void) {
                              .cuLinkDestroy = release,
                              .cuModuleLoadData = load_module,
                              .cuModuleUnload = release,
+                             .cuMemAlloc_v2 = allocate,
+                             .cuMemFree_v2 = release,
                              .cuModuleGetFunction = get_function,
                              .cuFuncSetAttribute = set_attribute};
     CHECK(load_kernel(90, 32) == 1);
@@ -340,6 +356,9 @@ static void a_kernel_compiles_once_for_each_card_and_driver(void) {
     CHECK(load_kernel(90, 64) == 1);
     setenv("SKIPFFT_CACHE_MIB", "0", 1);
     CHECK(load_kernel(90, 64) == 1);
+    CHECK(load_code(90, 64, fake.image) == 0);
+    fake.loads_to_refuse = 1; /* as a driver does that is older than the prebuilt code */
+    CHECK(load_code(90, 64, fake.image) == 1);
 }
 
 static int remove_file(const char *path, const struct stat *about, int kind, struct FTW *where) {

@@ -16,16 +16,24 @@
     X(two_fused, pass->fused == 2)                                                                 \
     X(three_fused, pass->fused == 3)                                                               \
     X(ring, pass->sides[SF_SIGNAL].ring)                                                           \
-    X(chunks, route->series->chunk < route->series->batch)                                         \
-    X(spill, pass->sides[SF_SIGNAL].spilled)                                                       \
-    X(staging, pass->sides[SF_SPECTRUM].staged)                                                    \
     X(whole_lines, pass->sides[SF_SPECTRUM].staged == SF_STAGED_BY_LINES)                          \
     X(prefetch, pass->prefetch_distance > 0)                                                       \
     X(early_twiddles, pass->ahead_length > 0)                                                      \
-    X(long_real, pass->fold_radix > 0)                                                             \
-    X(long_bluestein, pass->chirp_bound > 0)                                                       \
     X(rader, pass->axes[0].method == SF_RADER)                                                     \
-    X(bluestein, pass->axes[0].method == SF_BLUESTEIN)
+    X(generic_real_spill, pass->generic == SF_GENERIC_REAL && pass->sides[SF_SPECTRUM].spilled)    \
+    X(generic_real_axes, pass->generic && pass->halved && pass->axes[1].radix_count)               \
+    ON_BOTH(X, chunks, route->series->chunk < route->series->batch)                                \
+    ON_BOTH(X, spill, pass->sides[SF_SIGNAL].spilled)                                              \
+    ON_BOTH(X, staging, pass->sides[SF_SPECTRUM].staged)                                           \
+    ON_BOTH(X, long_real, pass->fold_radix > 0)                                                    \
+    ON_BOTH(X, long_bluestein, pass->chirp_bound > 0)                                              \
+    ON_BOTH(X, bluestein, pass->axes[0].method == SF_BLUESTEIN)
+
+#define ON_BOTH(X, name, condition)                                                                \
+    X(name, !pass->generic && (condition)) X(generic_##name, pass->generic && (condition))
+
+/* Variants from this number on take the generic kernels. */
+static const uint64_t first_generic = 1000000;
 
 #define DECLARE(name, condition) static atomic_int seen_##name;
 FEATURES(DECLARE)
@@ -44,7 +52,7 @@ skipfft_status __wrap_skipfft_plan_create_sized(skipfft_plan **plan, const skipf
     tiny.l2_bytes = 128 << 10 << seed % 2;
     tiny.gigabytes_per_second = seed % 5 < 3 ? 4 : 70;
     sf_coefficients coefficients = sf_fitted_coefficients;
-    sf_model model = {&tiny, .seed = seed};
+    sf_model model = {&tiny, .seed = seed, .generic = seed >= first_generic};
     sf_disturb_model(&model, &coefficients);
     SF_TRY(sf_plan_create(plan, desc, model));
     const sf_route *route = &(*plan)->executable->route;
@@ -117,10 +125,11 @@ int main(int argc, char **argv) {
     test_begin_on_device(argc, argv);
     const char *more = getenv("SKIPFFT_TEST_VARIANTS");
     uint64_t count = more ? strtoull(more, NULL, 10) : 1000;
-    for (uint64_t i = 0; i < count; i++) {
+    for (uint64_t i = 0; i < 2 * count; i++) {
         char name[32];
-        snprintf(name, sizeof name, "variant %d.", (int)i);
-        test_add_with(name, a_variant_is_right, &i, sizeof i, TEST_SAMPLED);
+        uint64_t number = i % count + i / count * first_generic;
+        snprintf(name, sizeof name, "%svariant %d.", i < count ? "" : "generic ", (int)number);
+        test_add_with(name, a_variant_is_right, &number, sizeof number, TEST_SAMPLED);
     }
     int code = test_run();
     bool whole = code == 0 && argc == 2 && !getenv("SKIPFFT_TEST_SAMPLE");

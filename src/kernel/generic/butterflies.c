@@ -9,33 +9,37 @@ typedef struct {
     const sf_step_choices *choices;
     sf_turn turn;
     sf_line shared;
-    sf_ref table; /* the first entry's index */
+    sf_ref table;     /* the first entry's index */
     sf_ref global[2]; /* variables for the first address, reading and writing */
 } step;
 
 #define FIELD(s, member) SF_MEMBER((s)->record, sf_script_step, member)
 
 static sf_ref takes_way(const step *s, bool writing, sf_way way) {
-    sf_ref chosen = sf_word(s->reader, writing ? FIELD(s, ways[SF_WRITING]) : FIELD(s, ways[SF_READING]));
+    sf_ref chosen =
+        sf_word(s->reader, writing ? FIELD(s, ways[SF_WRITING]) : FIELD(s, ways[SF_READING]));
     return sf_ir_op2(s->ir, SF_OP_EQUAL, chosen, sf_ir_i32(s->ir, way));
 }
 
 /* ---- The ways ---- */
 
+static sf_complex twiddle(const step *s, int j) {
+    const sf_reader *r = s->reader;
+    sf_ref first = sf_table_address(r, s->table), entries = sf_word(r, FIELD(s, table.step));
+    sf_ref bytes = sf_ir_i32(s->ir, 2 * j * sf_format_bytes(r->working));
+    sf_ref address = j ? sf_ir_op(s->ir, SF_OP_MAD_WIDE, entries, bytes, first) : first;
+    return sf_load_complex(r, sf_complex_place(r, SF_SPACE_TABLE, address, 0));
+}
+
 static void move_shared(const step *s, bool writing, bool twiddled, int count, sf_complex *values) {
     const sf_reader *r = s->reader;
-    sf_line entries = {s->table, sf_word(r, FIELD(s, table.step))};
+    sf_line line = {s->shared.first, writing ? sf_word(r, FIELD(s, writing_step)) : s->shared.step};
     /* Only the complex kernel has filters, whose first row is not all ones. */
     int first_twiddled = !twiddled ? count : s->choices->ways[SF_READING][0] != SF_WAY_GLOBAL;
-    sf_complex twiddles[SF_GENERIC_RADIX];
-    for (int j = first_twiddled; j < count; j++) {
-        sf_ref entry = sf_table_address(r, sf_line_at(r, entries, j));
-        twiddles[j] = sf_load_complex(r, sf_complex_place(r, SF_SPACE_TABLE, entry, 0));
-    }
     for (int j = 0; j < count; j++) {
-        sf_place place = sf_complex_place(r, SF_SPACE_SHARED, sf_line_at(r, s->shared, j), 0);
+        sf_place place = sf_complex_place(r, SF_SPACE_SHARED, sf_line_at(r, line, j), 0);
         sf_complex x = writing ? values[j] : sf_load_complex(r, place);
-        x = j < first_twiddled ? x : sf_multiply(s->ir, x, twiddles[j]);
+        x = j < first_twiddled ? x : sf_multiply(s->ir, x, twiddle(s, j));
         if (writing)
             sf_store_complex(r, place, x);
         else
@@ -45,7 +49,8 @@ static void move_shared(const step *s, bool writing, bool twiddled, int count, s
 
 static void move_global(const step *s, bool writing, bool real, int count, sf_complex *values) {
     const sf_reader *r = s->reader;
-    sf_line line = {sf_ir_get(s->ir, s->global[writing]), sf_long_word(r, SF_PORT(writing, global.step))};
+    sf_line line = {sf_ir_get(s->ir, s->global[writing]),
+                    sf_long_word(r, SF_PORT(writing, global.step))};
     for (int j = 0; j < count; j++) {
         sf_place place = sf_complex_place(r, SF_SPACE_GLOBAL, sf_line_at(r, line, j), 0);
         place.count = real ? 1 : 2;
@@ -69,7 +74,8 @@ static fold fold_of(const step *s, bool writing) {
     sf_ir *ir = s->ir;
     fold f = {.bins = sf_read_form(r, &s->turn, SF_PORT(writing, position), 0),
               .length = sf_word(r, SF_PORT(writing, modulus))};
-    sf_ref base = sf_ir_get(ir, s->global[writing]), bytes = sf_long_word(r, SF_PORT(writing, fold_step));
+    sf_ref base = sf_ir_get(ir, s->global[writing]),
+           bytes = sf_long_word(r, SF_PORT(writing, fold_step));
     sf_ref mirror = sf_ir_op2(ir, SF_OP_SUB, f.length, f.bins.first);
     f.lower.first = sf_ir_op(ir, SF_OP_MAD, sf_ir_op1(ir, SF_OP_WIDEN, f.bins.first), bytes, base);
     f.upper.first = sf_ir_op(ir, SF_OP_MAD, sf_ir_op1(ir, SF_OP_WIDEN, mirror), bytes, base);
@@ -78,8 +84,9 @@ static fold fold_of(const step *s, bool writing) {
     sf_ref digit = sf_read_form(r, &s->turn, SF_PORT(writing, done), 0).first;
     sf_ref doubled = sf_ir_op2(ir, SF_OP_ADD, digit, digit);
     sf_ref above_zero = sf_ir_op2(ir, SF_OP_LESS, sf_ir_i32(ir, 0), digit);
-    f.stands_in = sf_ir_op2(ir, SF_OP_AND, above_zero,
-                            sf_ir_op2(ir, SF_OP_LESS, doubled, sf_word(r, SF_PORT(writing, fold_radix))));
+    f.stands_in =
+        sf_ir_op2(ir, SF_OP_AND, above_zero,
+                  sf_ir_op2(ir, SF_OP_LESS, doubled, sf_word(r, SF_PORT(writing, fold_radix))));
     return f;
 }
 
@@ -113,36 +120,63 @@ static bin bin_of(const step *s, const fold *f, bool writing, int j, int count) 
     sf_ref address = sf_line_at(s->reader, upper ? f->upper : f->lower, j);
     bin b = {sf_complex_place(s->reader, SF_SPACE_GLOBAL, address, upper ? f->stands_in : 0),
              .mirrored = sf_ir_bool(s->ir, upper)};
-    b.edge = j ? sf_ir_bool(s->ir, false) : sf_ir_op2(s->ir, SF_OP_EQUAL, f->bins.first, sf_ir_i32(s->ir, 0));
+    b.edge = j ? sf_ir_bool(s->ir, false)
+               : sf_ir_op2(s->ir, SF_OP_EQUAL, f->bins.first, sf_ir_i32(s->ir, 0));
     return b;
 }
 
-static void move_folded(const step *s, bool writing, int count, sf_complex *values) {
+static void write_folded(const step *s, int count, const sf_complex *values) {
+    fold f = fold_of(s, true);
+    for (int j = 0; j < count; j++) {
+        bin b = bin_of(s, &f, true, j, count);
+        sf_complex x =
+            sf_adjust_bin(s->ir, values[j], b.mirrored, b.edge, sf_ir_bool(s->ir, false));
+        sf_store_complex(s->reader, b.place, sf_apply_factors(s->reader, x, true));
+    }
+}
+
+static void load_bins(const step *s, const fold *f, const sf_carried *loaded, bool whole) {
+    sf_complex values[SF_GENERIC_RADIX];
+    for (int j = 0; j < loaded->count; j++) {
+        sf_place place = bin_of(s, f, false, j, loaded->count).place;
+        place.count = whole ? 2 : 1;
+        values[j] = sf_load_complex(s->reader, place);
+        place.offset = sf_format_bytes(place.format);
+        values[j].im = whole ? values[j].im : sf_load_complex(s->reader, place).re;
+    }
+    sf_set_carried(s->reader, loaded, values);
+}
+
+/* An earlier pass may have left the bins in the real array, which is aligned for reals only. */
+static void read_folded(const step *s, int count, sf_complex *values) {
     const sf_reader *r = s->reader;
     sf_ir *ir = s->ir;
-    fold f = fold_of(s, writing);
+    fold f = fold_of(s, false);
+    sf_carried loaded = sf_carry(r, count);
+    sf_ir_if(ir, sf_is_aligned(r, r->address[SF_READING]));
+    load_bins(s, &f, &loaded, true);
+    sf_ir_else(ir);
+    load_bins(s, &f, &loaded, false);
+    sf_ir_end(ir);
+    sf_get_carried(r, &loaded, values);
     for (int j = 0; j < count; j++) {
-        bin b = bin_of(s, &f, writing, j, count);
-        /* An earlier pass may have left its results in the real array. */
-        b.place.aligned = writing ? 0 : sf_is_aligned(r, r->address[writing]);
-        sf_complex x = writing ? values[j] : sf_apply_factors(r, sf_load_complex(r, b.place), false);
-        sf_ref halved = writing ? sf_ir_bool(ir, false)
-                                : sf_ir_op2(ir, SF_OP_AND, b.edge, sf_port_has(r, writing, SF_PORT_HALVES));
-        x = sf_adjust_bin(ir, x, b.mirrored, b.edge, halved);
-        if (writing)
-            sf_store_complex(r, b.place, sf_apply_factors(r, x, true));
-        else
-            values[j] = x;
+        bin b = bin_of(s, &f, false, j, count);
+        sf_ref halved = sf_ir_op2(ir, SF_OP_AND, b.edge, sf_port_has(r, false, SF_PORT_HALVES));
+        values[j] =
+            sf_adjust_bin(ir, sf_apply_factors(r, values[j], false), b.mirrored, b.edge, halved);
     }
 }
 
 static void move(const step *s, bool writing, sf_way way, int radix, sf_complex *values) {
-    if (way == SF_WAY_FOLDED)
-        move_folded(s, writing, radix, values);
+    if (way == SF_WAY_FOLDED && writing)
+        write_folded(s, radix, values);
+    else if (way == SF_WAY_FOLDED)
+        read_folded(s, radix, values);
     else if (way == SF_WAY_GLOBAL || way == SF_WAY_REAL)
         move_global(s, writing, way == SF_WAY_REAL, radix, values);
     else
-        move_shared(s, writing, way == SF_WAY_TWIDDLED, s->choices->real ? radix / 2 + 1 : radix, values);
+        move_shared(s, writing, way == SF_WAY_TWIDDLED, s->choices->real ? radix / 2 + 1 : radix,
+                    values);
 }
 
 /* ---- The choices ---- */

@@ -16,7 +16,8 @@ typedef struct {
 
 #define WORD(c, member) sf_word((c)->reader, SF_PORT((c)->writing, member))
 #define LONG_WORD(c, member) sf_long_word((c)->reader, SF_PORT((c)->writing, member))
-#define FORM(c, member, plus) sf_read_form((c)->reader, &(c)->turn, SF_PORT((c)->writing, member), plus)
+#define FORM(c, member, plus)                                                                      \
+    sf_read_form((c)->reader, &(c)->turn, SF_PORT((c)->writing, member), plus)
 
 static void if_port_has(const copy *c, int feature) {
     sf_ir_if(c->ir, sf_port_has(c->reader, c->writing, feature));
@@ -28,7 +29,8 @@ static sf_ref is_below(const copy *c, sf_line line, int j, sf_ref bound) {
 
 static sf_ref is_in_tile(const copy *c, int j) {
     sf_ref in_dim = is_below(c, FORM(c, copied, 0), j, WORD(c, copied_size));
-    return sf_ir_op2(c->ir, SF_OP_AND, in_dim, is_below(c, FORM(c, copy.lane, 0), j, c->reader->live_lanes));
+    return sf_ir_op2(c->ir, SF_OP_AND, in_dim,
+                     is_below(c, FORM(c, copy.lane, 0), j, c->reader->live_lanes));
 }
 
 /* Whether `index` is 0 or half of `length`. */
@@ -78,16 +80,20 @@ static void spill_address(const copy *c, int j) {
     const sf_reader *r = c->reader;
     sf_ref column = sf_line_at(r, FORM(c, column, r->place), j);
     sf_ref spills = sf_ir_op2(c->ir, SF_OP_EQUAL, column, WORD(c, spilled_column));
-    sf_ref spill = sf_line_at(r, sf_read_address(r, &c->turn, SF_PORT(c->writing, spill), r->spill), j);
-    sf_ir_set(c->ir, c->address[j], sf_ir_op(c->ir, SF_OP_SELECT, spills, spill, sf_ir_get(c->ir, c->address[j])));
+    sf_ref spill =
+        sf_line_at(r, sf_read_address(r, &c->turn, SF_PORT(c->writing, spill), r->spill), j);
+    sf_ir_set(c->ir, c->address[j],
+              sf_ir_op(c->ir, SF_OP_SELECT, spills, spill, sf_ir_get(c->ir, c->address[j])));
 }
 
 static void find_addresses(copy *c) {
     const sf_reader *r = c->reader;
-    sf_line line = sf_read_address(r, &c->turn, SF_PORT(c->writing, global), r->address[c->writing]);
+    sf_line line =
+        sf_read_address(r, &c->turn, SF_PORT(c->writing, global), r->address[c->writing]);
     for (int j = 0; j < VALUES; j++) {
         sf_ref in_bound = is_below(c, c->index, j, WORD(c, bound));
-        c->wanted[j] = sf_ir_variable_of(c->ir, sf_ir_op2(c->ir, SF_OP_AND, in_bound, is_in_tile(c, j)));
+        c->wanted[j] =
+            sf_ir_variable_of(c->ir, sf_ir_op2(c->ir, SF_OP_AND, in_bound, is_in_tile(c, j)));
         c->address[j] = sf_ir_variable_of(c->ir, sf_line_at(r, line, j));
     }
     if_port_has(c, SF_PORT_FOLDS);
@@ -113,7 +119,8 @@ static void move_scalar(const copy *c, sf_place place, sf_term *x) {
 
 static void move_value(const copy *c, sf_format format, bool whole, int j, sf_complex *x) {
     const sf_reader *r = c->reader;
-    sf_place place = {SF_SPACE_GLOBAL, format, .count = whole ? 2 : 1, .address = sf_ir_get(c->ir, c->address[j])};
+    sf_place place = {SF_SPACE_GLOBAL, format, .count = whole ? 2 : 1,
+                      .address = sf_ir_get(c->ir, c->address[j])};
     place.guard = sf_ir_get(c->ir, c->wanted[j]);
     if (whole && c->writing) {
         sf_store_complex(r, place, *x);
@@ -199,8 +206,10 @@ static sf_complex table_entry(const copy *c, sf_ref table, sf_ref index, sf_ref 
 
 static void apply_chirp(const copy *c, sf_complex *x) {
     for (int j = 0; j < VALUES; j++) {
-        sf_ref index = sf_line_at(c->reader, c->index, j), inside = is_below(c, c->index, j, WORD(c, bound));
-        x[j] = sf_multiply(c->ir, x[j], sf_conjugate(table_entry(c, WORD(c, chirp), index, inside)));
+        sf_ref index = sf_line_at(c->reader, c->index, j),
+               inside = is_below(c, c->index, j, WORD(c, bound));
+        x[j] =
+            sf_multiply(c->ir, x[j], sf_conjugate(table_entry(c, WORD(c, chirp), index, inside)));
     }
 }
 
@@ -209,7 +218,8 @@ static sf_complex root_at(const copy *c, sf_ref power) {
     sf_ir *ir = c->ir;
     sf_ref inside = sf_ir_op2(ir, SF_OP_LESS, power, LONG_WORD(c, modulus));
     sf_ref fine = sf_ir_op2(ir, SF_OP_AND, sf_ir_convert(ir, SF_I32, power), WORD(c, root_mask));
-    sf_ref coarse = sf_ir_convert(ir, SF_I32, sf_ir_op2(ir, SF_OP_SHIFT, power, WORD(c, root_shift)));
+    sf_ref coarse =
+        sf_ir_convert(ir, SF_I32, sf_ir_op2(ir, SF_OP_SHIFT, power, WORD(c, root_shift)));
     sf_complex root = table_entry(c, WORD(c, fine_roots), fine, 0);
     return sf_multiply(ir, root, table_entry(c, WORD(c, coarse_roots), coarse, inside));
 }
@@ -221,7 +231,8 @@ static void apply_twiddles(const copy *c, sf_complex *x) {
     sf_ref zero = sf_ir_int(ir, SF_I64, 0);
     sf_ref step = sf_ir_op(ir, SF_OP_MAD_WIDE, position.step, done.first,
                            sf_ir_op(ir, SF_OP_MAD_WIDE, position.first, done.step, zero));
-    sf_complex roots[VALUES] = {root_at(c, sf_ir_op(ir, SF_OP_MAD_WIDE, position.first, done.first, zero))};
+    sf_complex roots[VALUES] = {
+        root_at(c, sf_ir_op(ir, SF_OP_MAD_WIDE, position.first, done.first, zero))};
     for (int known = 1; known < VALUES; known *= 2, step = sf_ir_op2(ir, SF_OP_ADD, step, step)) {
         sf_complex factor = root_at(c, step);
         for (int j = 0; j < known; j++)
@@ -237,7 +248,8 @@ static void change_values(const copy *c) {
         void (*apply)(const copy *, sf_complex *);
     } changes[] = {{0, apply_factors},
                    {SF_PORT_FOLDS, adjust_folded},
-                   {SF_PORT_EDGES, make_edges_real}, {SF_PORT_HALVES, halve_edges},
+                   {SF_PORT_EDGES, make_edges_real},
+                   {SF_PORT_HALVES, halve_edges},
                    {SF_PORT_CHIRPS, apply_chirp},
                    {SF_PORT_TWIDDLES, apply_twiddles}};
     for (int i = 0; i < SF_COUNT(changes); i++) {
@@ -262,7 +274,8 @@ static void move_shared(const copy *c) {
     if (!c->writing)
         sf_get_carried(r, &c->values, x);
     for (int j = 0; j < VALUES; j++) {
-        sf_place place = sf_complex_place(r, SF_SPACE_SHARED, sf_line_at(r, line, j), is_in_tile(c, j));
+        sf_place place =
+            sf_complex_place(r, SF_SPACE_SHARED, sf_line_at(r, line, j), is_in_tile(c, j));
         if (c->writing)
             x[j] = sf_load_complex(r, place);
         else

@@ -29,28 +29,35 @@ static void end_records(sf_ir *ir, const records *loop) {
 /* ---- The tile ---- */
 
 static sf_ref loop_slot(sf_ir *ir, const records *loop, sf_type type, int slot) {
-    return sf_ir_param_at(ir, type, (size_t)(SF_SLOT_LOOPS + slot) * sizeof(sf_slot), loop->further);
+    return sf_ir_param_at(ir, type, (size_t)(SF_SLOT_LOOPS + slot) * sizeof(sf_slot),
+                          loop->further);
 }
 
 /* Every channel's value at the tile's first element. */
 static void sum_loops(const sf_reader *r, sf_ref starts[SF_CHANNELS]) {
     sf_ir *ir = r->ir;
-    static const sf_channel channels[] = {SF_SIGNAL, SF_SPECTRUM, SF_SPILL, SF_LANE, SF_DONE, SF_PLACE};
+    static const sf_channel channels[] = {SF_SIGNAL, SF_SPECTRUM, SF_SPILL,
+                                          SF_LANE,   SF_DONE,     SF_PLACE};
     for (int i = 0; i < SF_COUNT(channels); i++) {
         bool narrow = channels[i] == SF_DONE || channels[i] == SF_PLACE;
         starts[channels[i]] = sf_ir_variable_of(ir, sf_ir_int(ir, narrow ? SF_I32 : SF_I64, 0));
     }
     sf_ref rest = sf_ir_variable_of(ir, sf_ir_special(ir, SF_OP_CLUSTER));
-    records loop = begin_records(ir, 0, SCRIPT_WORD(r, loop_count), SF_LOOP_SLOTS * sizeof(sf_slot));
+    records loop =
+        begin_records(ir, 0, SCRIPT_WORD(r, loop_count), SF_LOOP_SLOTS * sizeof(sf_slot));
     sf_ref quotient = sf_ir_get(ir, rest), wide = sf_ir_op1(ir, SF_OP_WIDEN, quotient);
     for (int i = 0; i < SF_COUNT(channels); i++) {
         sf_ref sum = starts[channels[i]];
         sf_type type = sf_ir_type(ir, sum);
         sf_ref step = loop_slot(ir, &loop, type, channels[i]);
-        sf_ir_set(ir, sum, sf_ir_op(ir, SF_OP_MAD, type == SF_I64 ? wide : quotient, step, sf_ir_get(ir, sum)));
+        sf_ir_set(
+            ir, sum,
+            sf_ir_op(ir, SF_OP_MAD, type == SF_I64 ? wide : quotient, step, sf_ir_get(ir, sum)));
     }
     sf_ref multiplier = loop_slot(ir, &loop, SF_I32, SF_LOOP_MULTIPLIER);
-    sf_ir_set(ir, rest, sf_divide_by_reciprocal(ir, quotient, multiplier, loop_slot(ir, &loop, SF_I32, SF_LOOP_SHIFT)));
+    sf_ir_set(ir, rest,
+              sf_divide_by_reciprocal(ir, quotient, multiplier,
+                                      loop_slot(ir, &loop, SF_I32, SF_LOOP_SHIFT)));
     end_records(ir, &loop);
     for (int i = 0; i < SF_COUNT(channels); i++)
         starts[channels[i]] = sf_ir_get(ir, starts[channels[i]]);
@@ -73,7 +80,8 @@ static void locate_tile(sf_reader *r) {
         r->address[port] = address_of(r, array, start, sf_word(r, SF_PORT(port, scalar_bytes)));
     }
     /* Where a column spills, both sides have one format. */
-    r->spill = address_of(r, arrays[SF_SPILL], starts[SF_SPILL], sf_word(r, SF_PORT(SF_READING, scalar_bytes)));
+    r->spill = address_of(r, arrays[SF_SPILL], starts[SF_SPILL],
+                          sf_word(r, SF_PORT(SF_READING, scalar_bytes)));
     r->done = starts[SF_DONE];
     r->place = starts[SF_PLACE];
     r->live_lanes = sf_lanes_from(ir, sf_ir_param(ir, SF_I64, SF_SLOT_LANES), starts[SF_LANE]);
@@ -99,12 +107,14 @@ static void emit_steps(const sf_reader *r, int first, sf_step_choices choices) {
     sf_ir_if(ir, sf_ir_op2(ir, SF_OP_LESS, start, loop.further));
     sf_ir_sync(ir, SF_OP_BARRIER, 0);
     sf_ir_end(ir);
-    sf_emit_step(r, (sf_record){SF_MEMBER(SF_SCRIPT, sf_script, steps).offset, loop.further}, &choices);
+    sf_emit_step(r, (sf_record){SF_MEMBER(SF_SCRIPT, sf_script, steps).offset, loop.further},
+                 &choices);
     end_records(ir, &loop);
 }
 
 static void emit_real(const sf_reader *r, bool reversed) {
-    sf_step_choices real = oriented((sf_step_choices){true, {1, 1}, {{SF_WAY_REAL}, {SF_WAY_TWIDDLED}}}, reversed);
+    sf_step_choices real =
+        oriented((sf_step_choices){true, {1, 1}, {{SF_WAY_REAL}, {SF_WAY_TWIDDLED}}}, reversed);
     sf_step_choices others = {false, {1, 2}, {{SF_WAY_SHARED}, {SF_WAY_FOLDED, SF_WAY_TWIDDLED}}};
     for (int part = 0; part < 2; part++) {
         if (part == reversed)
@@ -118,7 +128,11 @@ static void emit_real(const sf_reader *r, bool reversed) {
 
 static void emit_complex(const sf_reader *r) {
     sf_emit_copy(r, false);
-    emit_steps(r, 0, (sf_step_choices){false, {2, 3}, {{SF_WAY_GLOBAL, SF_WAY_SHARED}, {SF_WAY_GLOBAL, SF_WAY_TWIDDLED, SF_WAY_SHARED}}});
+    emit_steps(r, 0,
+               (sf_step_choices){false,
+                                 {2, 3},
+                                 {{SF_WAY_GLOBAL, SF_WAY_SHARED},
+                                  {SF_WAY_GLOBAL, SF_WAY_TWIDDLED, SF_WAY_SHARED}}});
     sf_emit_copy(r, true);
 }
 

@@ -20,7 +20,8 @@ sf_turn sf_begin_items(const sf_reader *r, sf_record walk, int dims) {
                     .number = sf_ir_variable_of(ir, sf_ir_special(ir, SF_OP_THREAD))};
     turn.loop = sf_ir_loop(ir);
     sf_ref item = turn.quotients[0] = sf_ir_get(ir, turn.number);
-    sf_ir_if(ir, sf_ir_op2(ir, SF_OP_LESS, item, sf_word(r, SF_MEMBER(walk, sf_script_walk, items))));
+    sf_ir_if(ir,
+             sf_ir_op2(ir, SF_OP_LESS, item, sf_word(r, SF_MEMBER(walk, sf_script_walk, items))));
     sf_record reciprocals = SF_MEMBER(walk, sf_script_walk, reciprocals);
     for (int i = 1; i < dims; i++)
         turn.quotients[i] = sf_ir_op2(ir, SF_OP_MUL_HIGH, item,
@@ -69,7 +70,8 @@ sf_ref sf_line_at(const sf_reader *r, sf_line line, int j) {
 
 sf_ref sf_table_address(const sf_reader *r, sf_ref entry) {
     sf_ref bytes = sf_ir_i32(r->ir, 2 * sf_format_bytes(r->working));
-    return sf_ir_op(r->ir, SF_OP_MAD_WIDE, entry, bytes, sf_ir_param(r->ir, SF_I64, SF_SLOT_TABLES));
+    return sf_ir_op(r->ir, SF_OP_MAD_WIDE, entry, bytes,
+                    sf_ir_param(r->ir, SF_I64, SF_SLOT_TABLES));
 }
 
 sf_place sf_complex_place(const sf_reader *r, sf_space space, sf_ref address, sf_ref guard) {
@@ -98,8 +100,8 @@ sf_complex sf_apply_factors(const sf_reader *r, sf_complex x, bool writing) {
     sf_ir *ir = r->ir;
     if (writing)
         x.re = sf_term_multiply(ir, x.re, sf_ir_param(ir, r->type, SF_SLOT_SCALE_RE));
-    x.im = sf_term_multiply(ir, x.im,
-                            sf_ir_param(ir, r->type, writing ? SF_SLOT_SCALE_IM : SF_SLOT_READ_SIGN));
+    x.im = sf_term_multiply(
+        ir, x.im, sf_ir_param(ir, r->type, writing ? SF_SLOT_SCALE_IM : SF_SLOT_READ_SIGN));
     return x;
 }
 

@@ -27,7 +27,8 @@ typedef struct {
     ((sf_record){(record).offset + offsetof(type, member), (record).further})
 #define SF_PORT(writing, member)                                                                   \
     ((sf_record){SF_MEMBER(SF_SCRIPT, sf_script, ports).offset +                                   \
-                     (size_t)(writing) * sizeof(sf_script_port) + offsetof(sf_script_port, member), \
+                     (size_t)(writing) * sizeof(sf_script_port) +                                  \
+                     offsetof(sf_script_port, member),                                             \
                  0})
 
 static inline sf_ref sf_word(const sf_reader *r, sf_record at) {

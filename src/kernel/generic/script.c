@@ -117,34 +117,37 @@ static void set_filter(const author *a, sf_script_step *to, const sf_generic_ste
     entries.of[step->held] = columns / step->radix;
     to->table = narrow_form(step, entries);
     to->entries_per_done = whole ? 0 : columns;
-    to->table.start = add_table(
-        a, (sf_table){.kind = SF_TABLE_CORRELATION,
-                      .digits = sf_convolved_digits(axis),
-                      .modulus = whole ? axis->length : pass->chirp_length,
-                      .multiplier = whole ? sf_axis_length(pass, 0, SF_SPECTRUM) : pass->chirp_outputs,
-                      .rows = whole ? 1 : pass->done_length,
-                      .columns = columns,
-                      .done_length = whole ? 1 : pass->done_length});
+    to->table.start =
+        add_table(a, (sf_table){.kind = SF_TABLE_CORRELATION,
+                                .digits = sf_convolved_digits(axis),
+                                .modulus = whole ? axis->length : pass->chirp_length,
+                                .multiplier = whole ? sf_axis_length(pass, 0, SF_SPECTRUM)
+                                                    : pass->chirp_outputs,
+                                .rows = whole ? 1 : pass->done_length,
+                                .columns = columns,
+                                .done_length = whole ? 1 : pass->done_length});
 }
 
 static void write_step(const author *a, sf_script_step *to, const sf_generic_step *step) {
     bool backwards = sf_first_side(a->pass) != sf_read_side(a->pass);
-    *to = (sf_script_step){step->radix,
-                           {step->ways[backwards], step->ways[!backwards]},
-                           .walk = walk_of(a, step)};
+    *to = (sf_script_step){
+        step->radix, {step->ways[backwards], step->ways[!backwards]}, .walk = walk_of(a, step)};
+    to->writing_step = to->walk.shared.step;
     if (step->ways[SF_WRITING] != SF_WAY_TWIDDLED)
         return;
-    (step->returning || a->outline.dims[step->held].rest > 1 ? set_twiddles : set_filter)(a, to, step);
+    (step->returning || a->outline.dims[step->held].rest > 1 ? set_twiddles : set_filter)(a, to,
+                                                                                          step);
 }
 
 /* ---- Ports ---- */
 
-static void set_bound(const author *a, sf_script_port *port, const sf_generic_step *step, int side) {
+static void set_bound(const author *a, sf_script_port *port, const sf_generic_step *step,
+                      int side) {
     const sf_pass *pass = a->pass;
     bool in_long_chirp = side == SF_SIGNAL && pass->chirp_bound;
     int64_t length = in_long_chirp ? pass->chirp_length : pass->axes[0].length;
-    port->index = in_long_chirp ? narrow_form(step, channel_slopes(a, SF_PLACE, side, 1))
-                                : port->position;
+    port->index =
+        in_long_chirp ? narrow_form(step, channel_slopes(a, SF_PLACE, side, 1)) : port->position;
     port->index_per_place = in_long_chirp;
     port->bound = in_long_chirp ? (int32_t)pass->chirp_bound
                                 : (int32_t)sf_max(1, sf_axis_length(pass, 0, side));
@@ -221,7 +224,8 @@ static void write_port(const author *a, sf_script_port *port, int side) {
 }
 
 int32_t sf_write_script(sf_script *script, sf_tables *tables, const sf_pass *pass) {
-    author a = {.pass = pass, .tables = tables, .element_bytes = 2 * sf_format_bytes(pass->working)};
+    author a = {
+        .pass = pass, .tables = tables, .element_bytes = 2 * sf_format_bytes(pass->working)};
     sf_outline_build(&a.outline, pass);
     sf_begin_tables(tables, pass->working);
     int count = a.outline.step_count;

@@ -29,6 +29,8 @@ typedef struct {
     int32_t entries_per_done;
     sf_script_walk walk;
     sf_script_form table; /* in entries */
+    /* A compiler that saw this to equal the walk's would keep every address in a register. */
+    int32_t writing_step, unused;
 } sf_script_step;
 
 enum {
@@ -39,7 +41,7 @@ enum {
     SF_PORT_SPILLS = 1 << 4,
     SF_PORT_CHIRPS = 1 << 5,
     SF_PORT_TWIDDLES = 1 << 6,
- SF_PORT_HALVES = 1 << 7 /* those two count half: the others stand for two bins each */
+    SF_PORT_HALVES = 1 << 7 /* those two count half: the others stand for two bins each */
 };
 
 /* One side in global memory. The forms belong to its copy, or else to the step that reaches it. */

@@ -7,16 +7,6 @@
 #include "kernel/form.h"
 #include "plan/generic/radices.h"
 
-/* Cycles. */
-enum { BLOCK_LATENCY = 1500, STEP_LATENCY = 250, ROUND_LATENCY = 150 };
-
-static const double host_launch_us = 2.8, kernel_start_us = 0.8;
-
-/* What a block adds up to: cycles of its processor, and of one thread on its own. */
-typedef struct {
-    double issue, latency;
-} work;
-
 int64_t sf_generic_values(const sf_pass *pass) {
     int64_t values = 1;
     for (const sf_axis *axis = pass->axes; axis < pass->axes + pass->axis_count; axis++)
@@ -39,73 +29,114 @@ int64_t sf_direct_run(const sf_pass *pass, int side) {
     return bytes * axis->length / axis->radices[first ? 0 : axis->radix_count - 1];
 }
 
-static void add_work(work *w, const sf_pass *pass, int64_t items, double instructions) {
-    w->issue += (double)sf_ceil_div(items, SF_WARP) * instructions / 4;
-    w->latency += STEP_LATENCY + (double)sf_ceil_div(items, pass->threads) * (ROUND_LATENCY + 2 * instructions);
+/* What a block adds up to: cycles of its processor, and of one thread on its own. */
+typedef struct {
+    const sf_generic_coefficients *c;
+    const sf_pass *pass;
+    double issue, latency;
+} work;
+
+static void add_step(work *w, int64_t items, double instructions) {
+    const sf_generic_coefficients *c = w->c;
+    double rounds = (double)sf_ceil_div(items, w->pass->threads);
+    w->issue += (double)sf_ceil_div(items, SF_WARP) * instructions * c->issue;
+    w->latency +=
+        c->step_latency + rounds * (c->round_latency + c->serial_instruction * instructions);
 }
 
-static work work_of(const sf_card *card, const sf_pass *pass) {
+static void add_butterflies(work *w, const sf_axis *axis, int64_t values, double slowness) {
+    for (int i = 0; i < axis->radix_count * (sf_is_convolved(axis) ? 2 : 1); i++) {
+        int radix = axis->radices[i % axis->radix_count],
+            operations = sf_butterfly_operations(radix);
+        int held = w->pass->generic == SF_GENERIC_REAL && i == 0 ? radix / 2 + 1 : radix;
+        double instructions =
+            w->c->value * radix + operations + slowness * (operations + 4 * radix);
+        add_step(w, values / held, w->c->item + instructions * held / radix);
+    }
+}
+
+static void add_copy(work *w, int side, int64_t values, double slowness) {
+    const sf_generic_coefficients *c = w->c;
+    const sf_pass *pass = w->pass;
+    bool twiddles = pass->done_length && (side == SF_SIGNAL || pass->axes[0].method == SF_CONVOLVE);
+    bool chirps = pass->axes[0].method == SF_BLUESTEIN || (side == SF_SIGNAL && pass->chirp_bound);
+    double instructions = c->copy + twiddles * (c->twiddles + 70 * slowness) +
+                          chirps * (c->chirp + 30 * slowness) +
+                          (side == SF_SPECTRUM && pass->fold_radix) * c->fold;
+    add_step(w, sf_ceil_div(values, SF_GENERIC_COPIED), instructions);
+}
+
+static work work_of(const sf_generic_coefficients *c, const sf_card *card, const sf_pass *pass) {
     int64_t values = sf_generic_values(pass);
-    double slow = pass->working == SF_FORMAT_F64 ? card->fp64_ratio - 1 : 0;
-    work w = {20.0 * pass->threads / SF_WARP, BLOCK_LATENCY};
-    for (const sf_axis *axis = pass->axes; axis < pass->axes + pass->axis_count; axis++) {
-        for (int i = 0; i < axis->radix_count * (sf_is_convolved(axis) ? 2 : 1); i++) {
-            int radix = axis->radices[i % axis->radix_count];
-            int held = pass->generic == SF_GENERIC_REAL && i == 0 ? radix / 2 + 1 : radix;
-            double instructions = sf_generic_instructions(radix) + slow * (sf_butterfly_operations(radix) + 4 * radix);
-            add_work(&w, pass, values / held, instructions * held / radix);
-        }
-    }
-    for (int side = SF_SIGNAL; side <= SF_SPECTRUM; side++) {
-        double extras = (side == SF_SIGNAL && pass->done_length) + (side == SF_SPECTRUM && pass->fold_radix) + 0.5 * sf_is_convolved(pass->axes);
+    double slowness =
+        pass->working == SF_FORMAT_F64 ? c->double_arithmetic * (card->fp64_ratio - 1) : 0;
+    work w = {c, pass, c->block_start + c->warp_start * pass->threads / SF_WARP, c->block_latency};
+    for (const sf_axis *axis = pass->axes; axis < pass->axes + pass->axis_count; axis++)
+        add_butterflies(&w, axis, values, slowness);
+    for (int side = SF_SIGNAL; side <= SF_SPECTRUM; side++)
         if (pass->sides[side].staged)
-            add_work(&w, pass, sf_ceil_div(values, SF_GENERIC_COPIED - 1), 180 + extras * (150 + 70 * slow));
-    }
+            add_copy(&w, side, values, slowness);
     return w;
 }
 
-/* Bytes in a cycle of one processor. */
-static double bandwidth(const sf_card *card, double bytes) {
-    double memory = 0.88 * card->gigabytes_per_second * 1000 / card->megahertz / card->processors;
-    return bytes < 0.6 * card->l2_bytes ? sf_greater(memory, 32) : memory;
+/* The share of this much traffic that gets past the L2. */
+static double miss_rate(const sf_generic_coefficients *c, const sf_card *card, double bytes) {
+    double crowding = bytes / (c->cache_reach * card->l2_bytes);
+    crowding *= crowding * crowding;
+    return crowding / (1 + crowding);
 }
 
-static double memory_cycles(const sf_card *card, const sf_pass *pass, double tiles) {
-    double bytes[2], cycles = 0;
+static double memory_cycles_per_byte(const sf_generic_coefficients *c, const sf_card *card) {
+    return c->memory_byte * card->megahertz * card->processors / card->gigabytes_per_second / 1000;
+}
+
+/* A run costs as much as if it were longer by a gap. */
+static double side_cycles(const sf_generic_coefficients *c, const sf_card *card,
+                          const sf_pass *pass, int side, double misses) {
+    bool written = side == sf_written_side(pass);
+    int64_t run = sf_tile_run(pass, side);
+    int64_t direct = pass->sides[side].staged ? run : sf_direct_run(pass, side);
+    double gaps = (run % SF_SECTOR_BYTES ? 1 + c->ragged_run : 1) / (double)run;
+    double memory =
+        1 + gaps * (written ? c->write_gap : c->read_gap) + c->short_run / (double)(run * run);
+    double cached = 1 + gaps * (written ? c->cached_write_gap : c->cached_read_gap);
+    double scattered =
+        direct < run ? (written ? c->scattered_write : c->scattered_read) / (double)direct : 0;
+    return misses * memory * memory_cycles_per_byte(c, card) +
+           (1 - misses) * cached * c->cached_byte + scattered;
+}
+
+/* Calls that follow each other wait for the host. */
+static double with_launch(const sf_generic_coefficients *c, const sf_card *card, double cycles) {
+    double us = cycles / card->megahertz, host = c->host_launch_us;
+    return sqrt(sqrt(us * us * us * us + host * host * host * host));
+}
+
+double sf_predict_generic(const sf_generic_coefficients *c, const sf_card *card,
+                          const sf_pass *pass, const sf_grid *grid) {
+    int64_t tiles = sf_tile_count(pass, grid), share = sf_ceil_div(tiles, card->processors);
+    int64_t resident = sf_min(pass->resident_blocks, share);
+    double bytes[2], memory = 0;
     for (int side = SF_SIGNAL; side <= SF_SPECTRUM; side++) {
         bytes[side] = sf_element_bytes(&pass->sides[side]);
         for (int a = 0; a < pass->axis_count; a++)
             bytes[side] *= sf_axis_length(pass, a, side);
     }
-    double total = (bytes[SF_SIGNAL] + bytes[SF_SPECTRUM]) * tiles;
-    double gap = total < 0.6 * card->l2_bytes ? 10 : 24;
-    for (int side = SF_SIGNAL; side <= SF_SPECTRUM; side++) {
-        int64_t run = sf_tile_run(pass, side);
-        double wasted = gap * (run % SF_SECTOR_BYTES ? 2 : 1) / (double)run;
-        if (!pass->sides[side].staged && sf_direct_run(pass, side) < run)
-            wasted += (side == sf_written_side(pass) ? 24 : 8) / (double)sf_direct_run(pass, side);
-        cycles += bytes[side] * (1 + wasted) / bandwidth(card, total);
-    }
-    return cycles;
-}
-
-/* Calls that follow each other wait for the host, but one that is waited for does not. */
-static double with_launch(double us) {
-    return sf_greater(host_launch_us, us + kernel_start_us) + 0.25 * sf_lesser(us, host_launch_us);
-}
-
-double sf_predict_generic(const sf_model *model, const sf_pass *pass, const sf_grid *grid) {
-    const sf_card *card = model->card;
-    int64_t tiles = sf_tile_count(pass, grid), share = sf_ceil_div(tiles, card->processors);
-    int64_t resident = sf_min(pass->resident_blocks, share);
-    work w = work_of(card, pass);
-    double memory = memory_cycles(card, pass, (double)tiles);
-    double busy = sf_greater(memory, w.issue) + sf_lesser(memory, w.issue) / (double)resident;
-    double cycles = hypot((double)sf_ceil_div(share, resident) * w.latency, (double)share * busy);
-    return with_launch(cycles / card->megahertz) * sf_noise(model, pass, sizeof *pass);
+    double misses = miss_rate(c, card, (bytes[SF_SIGNAL] + bytes[SF_SPECTRUM]) * (double)tiles);
+    for (int side = SF_SIGNAL; side <= SF_SPECTRUM; side++)
+        memory += bytes[side] * side_cycles(c, card, pass, side, misses);
+    work w = work_of(c, card, pass);
+    double unhidden = c->unhidden + c->unhidden_alone / (double)resident;
+    double busy = sf_greater(memory, w.issue) + unhidden * sf_lesser(memory, w.issue);
+    double waiting =
+        (double)sf_ceil_div(share, resident) * (w.latency + misses * c->memory_latency);
+    return with_launch(c, card, c->kernel_start + hypot(waiting, (double)share * busy));
 }
 
 double sf_least_generic(const sf_card *card, double bytes) {
-    double cycles = hypot(BLOCK_LATENCY, bytes / card->processors / bandwidth(card, bytes));
-    return with_launch(cycles / card->megahertz);
+    const sf_generic_coefficients *c = &sf_generic_fitted;
+    double misses = miss_rate(c, card, bytes);
+    double per_byte = misses * memory_cycles_per_byte(c, card) + (1 - misses) * c->cached_byte;
+    return with_launch(
+        c, card, c->kernel_start + hypot(c->block_latency, bytes / card->processors * per_byte));
 }

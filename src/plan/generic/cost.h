@@ -4,6 +4,24 @@
 
 #include "plan/tiling.h"
 
+/* Each is a factor on what its name says, with cycles as the unit of time. */
+/* clang-format off */
+#define SF_GENERIC_COEFFICIENTS(X) \
+    X(host_launch_us) X(kernel_start) X(block_latency) X(step_latency) X(round_latency) \
+    X(serial_instruction) X(memory_latency) X(issue) X(block_start) X(warp_start) \
+    X(item) X(value) X(double_arithmetic) X(copy) X(twiddles) \
+    X(chirp) X(fold) X(cache_reach) X(memory_byte) X(cached_byte) \
+    X(read_gap) X(write_gap) X(short_run) X(cached_read_gap) X(cached_write_gap) \
+    X(ragged_run) X(scattered_read) X(scattered_write) X(unhidden) X(unhidden_alone)
+/* clang-format on */
+
+typedef struct {
+    SF_GENERIC_COEFFICIENTS(SF_COEFFICIENT_FIELD)
+} sf_generic_coefficients;
+
+/* Fitted to measurements by tools/fit.c. */
+extern const sf_generic_coefficients sf_generic_fitted;
+
 /* The complex values in a tile. */
 int64_t sf_generic_values(const sf_pass *pass);
 
@@ -11,7 +29,8 @@ int64_t sf_generic_values(const sf_pass *pass);
 int64_t sf_direct_run(const sf_pass *pass, int side);
 
 /* Microseconds. */
-double sf_predict_generic(const sf_model *model, const sf_pass *pass, const sf_grid *grid);
+double sf_predict_generic(const sf_generic_coefficients *c, const sf_card *card,
+                          const sf_pass *pass, const sf_grid *grid);
 
 /* What no pass over this many bytes, read and written together, can beat. */
 double sf_least_generic(const sf_card *card, double bytes);

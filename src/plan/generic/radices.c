@@ -56,7 +56,8 @@ static void extend(padding *p, int count, int64_t product, double per_value) {
         return;
     }
     for (int radix = count ? p->trial[count - 1] : SF_GENERIC_RADIX;
-         radix >= 2 && product * power(radix, MOST_CONVOLVED_RADICES - count) >= p->least; radix--) {
+         radix >= 2 && product * power(radix, MOST_CONVOLVED_RADICES - count) >= p->least;
+         radix--) {
         p->trial[count] = (uint8_t)radix;
         extend(p, count + 1, product * radix, per_value + p->per_value[radix]);
         p->trial[count] = 0;
@@ -65,7 +66,8 @@ static void extend(padding *p, int count, int64_t product, double per_value) {
 
 bool sf_choose_generic_radices(sf_axis *axis, bool real, int64_t capacity) {
     if (sf_rough_part(axis->length, SF_GENERIC_PRIME) > 1) {
-        padding p = {sf_generic_padding(axis->length, real), capacity, .price = INFINITY, .best = axis};
+        padding p = {sf_generic_padding(axis->length, real), capacity, .price = INFINITY,
+                     .best = axis};
         for (int radix = 2; radix <= SF_GENERIC_RADIX; radix++)
             p.per_value[radix] = sf_generic_instructions(radix) / radix;
         axis->method = SF_BLUESTEIN;

@@ -11,7 +11,7 @@
 enum { ROOMY_TILE = 40 << 10, ROOMY_LINES = 32 };
 
 /* Shorter runs are staged: when reading, and when writing. */
-static const int64_t shortest_direct_run[2] = {24, 48};
+static const double shortest_direct_run[2] = {24, 48};
 
 /* What a prebuilt pass takes of the generic kernel's time. */
 static const double common_share = 0.7;
@@ -42,9 +42,10 @@ static bool suits_real_kernel(const sf_pass *pass) {
            pass->sides[SF_SPECTRUM].format == pass->working;
 }
 
-static void choose_staging(sf_pass *pass) {
+static void choose_staging(sf_pass *pass, const sf_model *model) {
     for (int side = SF_SIGNAL; side <= SF_SPECTRUM && pass->generic != SF_GENERIC_REAL; side++) {
-        int64_t shortest = shortest_direct_run[side == sf_written_side(pass)];
+        double shift = pow(sf_noise(model, &side, sizeof side) / (1 + model->noise / 2), 6);
+        int64_t shortest = (int64_t)(shortest_direct_run[side == sf_written_side(pass)] * shift);
         pass->sides[side].staged =
             sf_side_needs_copy(pass, side) ||
             sf_direct_run(pass, side) < sf_min(shortest, sf_tile_run(pass, side));
@@ -57,27 +58,32 @@ static void set_threads(sf_pass *pass, const sf_card *card, int radix) {
     int64_t values = sf_generic_values(pass), items = sf_ceil_div(values, radix);
     pass->threads = (int32_t)sf_round_up(sf_ceil_div(items, sf_ceil_div(items, most)), SF_WARP);
     int64_t shared = values * element_bytes(pass) + SF_RESERVED_SHARED;
-    pass->resident_blocks = (int32_t)sf_max(1, sf_min(sf_min(most / pass->threads, card->blocks_per_processor),
-                                                      card->shared_per_processor / shared));
+    pass->resident_blocks =
+        (int32_t)sf_max(1, sf_min(sf_min(most / pass->threads, card->blocks_per_processor),
+                                  card->shared_per_processor / shared));
     /* Padding may take what costs no resident block. */
     int64_t room = card->shared_per_processor / pass->resident_blocks - SF_RESERVED_SHARED;
     pass->shared_limit = (int32_t)sf_min(sf_min(room, card->shared_per_block), shared + shared / 4);
 }
 
-static void try_lanes(sf_tiling *best, const sf_model *model, const sf_draft *draft, sf_lanes lanes) {
+static void try_lanes(sf_tiling *best, const sf_model *model, const sf_draft *draft,
+                      sf_lanes lanes) {
     sf_tiling trial;
     sf_pass *pass = &trial.pass;
     if (!sf_apply_lanes(pass, &trial.grid, draft, lanes) || dim_count(pass) > SF_GENERIC_DIMS)
         return;
-    choose_staging(pass);
-    int largest = 1, smallest = pass->sides[0].staged || pass->sides[1].staged ? SF_GENERIC_COPIED : SF_GENERIC_RADIX;
-    for (const sf_axis *axis = pass->axes; axis < pass->axes + pass->axis_count && axis->radix_count; axis++) {
+    choose_staging(pass, model);
+    int largest = 1, smallest = pass->sides[0].staged || pass->sides[1].staged ? SF_GENERIC_COPIED
+                                                                               : SF_GENERIC_RADIX;
+    for (const sf_axis *axis = pass->axes;
+         axis < pass->axes + pass->axis_count && axis->radix_count; axis++) {
         largest = (int)sf_max(largest, axis->radices[0]);
         smallest = (int)sf_min(smallest, axis->radices[axis->radix_count - 1]);
     }
     for (int i = 0; i < 1 + (largest > smallest); i++) {
         set_threads(pass, model->card, i ? largest : smallest);
-        trial.us = sf_predict_generic(model, pass, &trial.grid);
+        trial.us = sf_predict_generic(&sf_generic_fitted, model->card, pass, &trial.grid) *
+                   sf_noise(model, pass, sizeof *pass);
         if (trial.us < best->us)
             *best = trial;
     }
@@ -87,7 +93,8 @@ static void try_kernel(sf_tiling *best, const sf_model *model, sf_draft *draft, 
     draft->pass.generic = kernel;
     int64_t line_bytes = sf_generic_values(&draft->pass) * element_bytes(&draft->pass);
     int64_t fitting = model->card->shared_per_block / line_bytes, lines = sf_line_count(draft);
-    int64_t most = sf_min(fitting, sf_max(sf_max(ROOMY_LINES, ROOMY_TILE / line_bytes), lines >> 24));
+    int64_t most =
+        sf_min(fitting, sf_max(sf_max(ROOMY_LINES, ROOMY_TILE / line_bytes), lines >> 24));
     /* Few lines to a tile pay only as far as they spread a small problem over the card. */
     int64_t least = sf_min(ROOMY_TILE / line_bytes, lines / model->card->processors) / 8;
     sf_lanes choices[SF_MAX_LANE_CHOICES];
@@ -97,7 +104,8 @@ static void try_kernel(sf_tiling *best, const sf_model *model, sf_draft *draft, 
             try_lanes(best, model, draft, choices[i]);
 }
 
-void sf_find_generic_tiling(sf_tiling *tiling, const sf_model *model, const sf_draft *draft, bool padded) {
+void sf_find_generic_tiling(sf_tiling *tiling, const sf_model *model, const sf_draft *draft,
+                            bool padded) {
     sf_draft factored = *draft;
     tiling->us = INFINITY;
     if (!choose_radices(&factored.pass, model->card))
