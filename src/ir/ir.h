@@ -99,7 +99,7 @@ typedef struct {
     sf_ref aligned; /* where false, the values are aligned singly, not as a whole; none: true */
 } sf_place;
 
-enum { SF_MAX_NESTING = 12 };
+enum { SF_MAX_NESTING = 16 };
 
 typedef struct {
     sf_inst *insts;

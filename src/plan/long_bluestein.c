@@ -8,7 +8,7 @@
 /* Beyond this, indices into the chirp outgrow 32 bits. */
 static const int64_t longest = (int64_t)1 << 29;
 
-enum { MOST_PADDINGS = 6, LONGEST_STRIDED_PART = 2048, LONGEST_CORE = 8192 };
+enum { MOST_PADDINGS = 6, MOST_GENERIC_PADDINGS = 2, LONGEST_STRIDED_PART = 2048, LONGEST_CORE = 8192 };
 
 static void cut(sf_sketches *best, const sf_job *job, sf_sketch sketch, int64_t rest) {
     int left = sketch.pass_count - sketch.part_count;
@@ -40,7 +40,7 @@ void sf_plan_long_bluestein(sf_planned_job *planned, const sf_job *job) {
         sf_sketch sketch = {.pass_count = parts, .between = SF_BETWEEN_IN_SCRATCH, .padded = true};
         /* Multiples of a power of two give aligned rows and cheap radices. */
         int64_t grain = (int64_t)1 << sf_max(2, sf_ceil_log2(least) - 7), padded = least - 1;
-        for (int i = 0; i < MOST_PADDINGS; i++) {
+        for (int i = 0; i < (job->model->generic ? MOST_GENERIC_PADDINGS : MOST_PADDINGS); i++) {
             padded = grain * sf_next_smooth(padded / grain + 1);
             cut(&best, job, sketch, padded);
         }

@@ -28,6 +28,12 @@ static bool fits_block(const request *r, int64_t length, bool real) {
            sf_block_capacity(r->model->card, r->working);
 }
 
+/* A generic kernel's further passes are too slow to pay for more than spreading a few lines. */
+static bool may_gain_by_padding(const request *r, int d) {
+    double lines = sf_problem_elements(r->problem) / (double)r->problem->length[d];
+    return !r->model->generic || lines < r->model->card->processors / 2.0;
+}
+
 static uint32_t axes_to_pad(const request *r, bool eagerly) {
     const sf_problem *p = r->problem;
     uint32_t axes = 0;
@@ -35,7 +41,7 @@ static uint32_t axes_to_pad(const request *r, bool eagerly) {
         int64_t convolved = sf_rough_length(r->model, p->length[d], r->working);
         if (p->transformed >> d & 1 && convolved > 1 &&
             (!fits_block(r, convolved, d == p->halved) ||
-             (eagerly && convolved > LONG_CONVOLUTION)))
+             (eagerly && convolved > LONG_CONVOLUTION && may_gain_by_padding(r, d))))
             axes |= 1U << d;
     }
     return axes;

@@ -182,3 +182,10 @@ double sf_problem_points(const sf_problem *problem) {
             points *= (double)problem->length[d];
     return points;
 }
+
+double sf_problem_elements(const sf_problem *problem) {
+    double elements = 1;
+    for (int d = 0; d < problem->rank; d++)
+        elements *= (double)problem->length[d];
+    return elements;
+}

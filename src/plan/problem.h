@@ -36,6 +36,8 @@ bool sf_problems_equal(const sf_problem *a, const sf_problem *b);
 /* How many elements an axis has on one side. */
 int64_t sf_side_length(const sf_problem *p, int side, int d);
 
+double sf_problem_elements(const sf_problem *problem);
+
 /* The product of the transformed lengths. */
 double sf_problem_points(const sf_problem *problem);
 

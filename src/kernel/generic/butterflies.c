@@ -10,7 +10,7 @@ typedef struct {
     sf_turn turn;
     sf_line shared;
     sf_ref table;     /* the first entry's index */
-    sf_ref global[2]; /* variables for the first address, reading and writing */
+    sf_line global[2]; /* variables for the addresses, reading and writing */
 } step;
 
 #define FIELD(s, member) SF_MEMBER((s)->record, sf_script_step, member)
@@ -47,18 +47,31 @@ static void move_shared(const step *s, bool writing, bool twiddled, int count, s
     }
 }
 
-static void move_global(const step *s, bool writing, bool real, int count, sf_complex *values) {
+/* With `singly`, complex values go as two reals. */
+static void move_line(const step *s, bool writing, int parts, bool singly, int count, sf_complex *values) {
     const sf_reader *r = s->reader;
-    sf_line line = {sf_ir_get(s->ir, s->global[writing]),
-                    sf_long_word(r, SF_PORT(writing, global.step))};
+    sf_line line = {.first = sf_ir_get(s->ir, s->global[writing].first)};
+    line.step = sf_ir_get(s->ir, s->global[writing].step);
     for (int j = 0; j < count; j++) {
         sf_place place = sf_complex_place(r, SF_SPACE_GLOBAL, sf_line_at(r, line, j), 0);
-        place.count = real ? 1 : 2;
-        if (writing)
-            sf_store_complex(r, place, sf_apply_factors(r, values[j], true));
-        else
-            values[j] = sf_apply_factors(r, sf_load_complex(r, place), false);
+        place.count = parts;
+        sf_complex x = writing ? sf_apply_factors(r, values[j], true) : (sf_complex){0};
+        sf_access(r, place, writing, singly ? sf_ir_bool(s->ir, true) : 0, &x);
+        values[j] = writing ? values[j] : sf_apply_factors(r, x, false);
     }
+}
+
+/* A real array may hold the complex values of earlier passes, but is aligned for reals only. */
+static void move_global(const step *s, bool writing, int count, sf_complex *values) {
+    const sf_reader *r = s->reader;
+    sf_carried loaded = sf_carry(r, writing ? 0 : count);
+    sf_ir_if(s->ir, sf_is_aligned(r, r->address[writing]));
+    for (int singly = 0; singly < 2; singly++) {
+        move_line(s, writing, 2, singly, count, values);
+        sf_set_carried(r, &loaded, values);
+        (singly ? sf_ir_end : sf_ir_else)(s->ir);
+    }
+    sf_get_carried(r, &loaded, values);
 }
 
 /* The first digit kept only its lower bins, so each bin above the middle stands in for its mirror
@@ -74,7 +87,7 @@ static fold fold_of(const step *s, bool writing) {
     sf_ir *ir = s->ir;
     fold f = {.bins = sf_read_form(r, &s->turn, SF_PORT(writing, position), 0),
               .length = sf_word(r, SF_PORT(writing, modulus))};
-    sf_ref base = sf_ir_get(ir, s->global[writing]),
+    sf_ref base = sf_ir_get(ir, s->global[writing].first),
            bytes = sf_long_word(r, SF_PORT(writing, fold_step));
     sf_ref mirror = sf_ir_op2(ir, SF_OP_SUB, f.length, f.bins.first);
     f.lower.first = sf_ir_op(ir, SF_OP_MAD, sf_ir_op1(ir, SF_OP_WIDEN, f.bins.first), bytes, base);
@@ -139,15 +152,11 @@ static void load_bins(const step *s, const fold *f, const sf_carried *loaded, bo
     sf_complex values[SF_GENERIC_RADIX];
     for (int j = 0; j < loaded->count; j++) {
         sf_place place = bin_of(s, f, false, j, loaded->count).place;
-        place.count = whole ? 2 : 1;
-        values[j] = sf_load_complex(s->reader, place);
-        place.offset = sf_format_bytes(place.format);
-        values[j].im = whole ? values[j].im : sf_load_complex(s->reader, place).re;
+        sf_access(s->reader, place, false, whole ? 0 : sf_ir_bool(s->ir, true), &values[j]);
     }
     sf_set_carried(s->reader, loaded, values);
 }
 
-/* An earlier pass may have left the bins in the real array, which is aligned for reals only. */
 static void read_folded(const step *s, int count, sf_complex *values) {
     const sf_reader *r = s->reader;
     sf_ir *ir = s->ir;
@@ -172,8 +181,10 @@ static void move(const step *s, bool writing, sf_way way, int radix, sf_complex 
         write_folded(s, radix, values);
     else if (way == SF_WAY_FOLDED)
         read_folded(s, radix, values);
-    else if (way == SF_WAY_GLOBAL || way == SF_WAY_REAL)
-        move_global(s, writing, way == SF_WAY_REAL, radix, values);
+    else if (way == SF_WAY_GLOBAL)
+        move_global(s, writing, radix, values);
+    else if (way == SF_WAY_REAL)
+        move_line(s, writing, 1, false, radix, values);
     else
         move_shared(s, writing, way == SF_WAY_TWIDDLED, s->choices->real ? radix / 2 + 1 : radix,
                     values);
@@ -218,17 +229,27 @@ static void choose_radix(const step *s, int least, int most) {
 }
 
 /* A way to global memory is the first of the choices. */
-static sf_ref find_global(const step *s, bool writing) {
+static sf_line find_global(const step *s, bool writing) {
     const sf_reader *r = s->reader;
+    sf_ir *ir = s->ir;
     sf_way way = s->choices->ways[writing][0];
-    sf_ref address = sf_ir_variable_of(s->ir, r->address[writing]);
+    sf_line found = {.first = sf_ir_variable_of(ir, r->address[writing])};
+    found.step = sf_ir_variable_of(ir, sf_long_word(r, SF_PORT(writing, global.step)));
     if (way == SF_WAY_SHARED || way == SF_WAY_TWIDDLED)
-        return address;
-    sf_ir_if(s->ir, takes_way(s, writing, way));
-    sf_line line = sf_read_address(r, &s->turn, SF_PORT(writing, global), r->address[writing]);
-    sf_ir_set(s->ir, address, line.first);
-    sf_ir_end(s->ir);
-    return address;
+        return found;
+    sf_ir_if(ir, takes_way(s, writing, way));
+    sf_ir_set(ir, found.first, sf_read_address(r, &s->turn, SF_PORT(writing, global), r->address[writing]).first);
+    if (way == SF_WAY_GLOBAL) {
+        sf_ir_if(ir, sf_port_has(r, writing, SF_PORT_SPILLS));
+        sf_ir_if(ir, sf_is_spilled(r, &s->turn, writing, 0));
+        sf_line spill = sf_read_address(r, &s->turn, SF_PORT(writing, spill), r->spill);
+        sf_ir_set(ir, found.first, spill.first);
+        sf_ir_set(ir, found.step, spill.step);
+        sf_ir_end(ir);
+        sf_ir_end(ir);
+    }
+    sf_ir_end(ir);
+    return found;
 }
 
 void sf_emit_step(const sf_reader *r, sf_record record, const sf_step_choices *choices) {

@@ -78,8 +78,7 @@ static void fold_address(const copy *c, int j) {
 
 static void spill_address(const copy *c, int j) {
     const sf_reader *r = c->reader;
-    sf_ref column = sf_line_at(r, FORM(c, column, r->place), j);
-    sf_ref spills = sf_ir_op2(c->ir, SF_OP_EQUAL, column, WORD(c, spilled_column));
+    sf_ref spills = sf_is_spilled(r, &c->turn, c->writing, j);
     sf_ref spill =
         sf_line_at(r, sf_read_address(r, &c->turn, SF_PORT(c->writing, spill), r->spill), j);
     sf_ir_set(c->ir, c->address[j],
@@ -108,39 +107,17 @@ static void find_addresses(copy *c) {
 
 /* ---- Global memory ---- */
 
-static void move_scalar(const copy *c, sf_place place, sf_term *x) {
-    sf_ref value = c->writing ? sf_term_value(c->ir, *x, c->reader->type) : 0;
-    if (c->writing)
-        sf_ir_store(c->ir, place, &value);
-    else
-        sf_ir_load(c->ir, place, &value);
-    *x = sf_term_of(value);
-}
-
-static void move_value(const copy *c, sf_format format, bool whole, int j, sf_complex *x) {
-    const sf_reader *r = c->reader;
-    sf_place place = {SF_SPACE_GLOBAL, format, .count = whole ? 2 : 1,
-                      .address = sf_ir_get(c->ir, c->address[j])};
-    place.guard = sf_ir_get(c->ir, c->wanted[j]);
-    if (whole && c->writing) {
-        sf_store_complex(r, place, *x);
-    } else if (whole) {
-        *x = sf_load_complex(r, place);
-    } else {
-        move_scalar(c, place, &x->re);
-        sf_ref complex = sf_ir_op1(c->ir, SF_OP_NOT, sf_port_has(r, c->writing, SF_PORT_REAL));
-        place.guard = sf_ir_op2(c->ir, SF_OP_AND, place.guard, complex);
-        place.offset = sf_format_bytes(format);
-        move_scalar(c, place, &x->im);
-    }
-}
-
 static void move_in_format(const copy *c, sf_format format, bool whole) {
+    sf_ir *ir = c->ir;
+    sf_ref complex = sf_ir_op1(ir, SF_OP_NOT, sf_port_has(c->reader, c->writing, SF_PORT_REAL));
     sf_complex x[VALUES] = {0};
     if (c->writing)
         sf_get_carried(c->reader, &c->values, x);
-    for (int j = 0; j < VALUES; j++)
-        move_value(c, format, whole, j, &x[j]);
+    for (int j = 0; j < VALUES; j++) {
+        sf_place place = {SF_SPACE_GLOBAL, format, .count = 2, .address = sf_ir_get(ir, c->address[j])};
+        place.guard = sf_ir_get(ir, c->wanted[j]);
+        sf_access(c->reader, place, c->writing, whole ? 0 : complex, &x[j]);
+    }
     if (!c->writing)
         sf_set_carried(c->reader, &c->values, x);
 }

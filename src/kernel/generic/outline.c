@@ -7,7 +7,7 @@ bool sf_side_needs_copy(const sf_pass *pass, int side) {
     const sf_side *s = &pass->sides[side];
     if (pass->generic == SF_GENERIC_REAL)
         return false;
-    if (pass->axes[0].method != SF_DIRECT || s->format != pass->working || s->real || s->spilled)
+    if (pass->axes[0].method != SF_DIRECT || s->format != pass->working || s->real)
         return true;
     return side == SF_SIGNAL ? pass->done_length || pass->chirp_bound
                              : pass->halved || pass->fold_radix;

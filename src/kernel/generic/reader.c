@@ -89,6 +89,26 @@ void sf_store_complex(const sf_reader *r, sf_place place, sf_complex x) {
     sf_ir_store(r->ir, place, (sf_ref[]){re, sf_term_value(r->ir, x.im, r->type)});
 }
 
+void sf_access(const sf_reader *r, sf_place place, bool writing, sf_ref singly, sf_complex *x) {
+    place.count = singly ? 1 : place.count;
+    if (writing)
+        sf_store_complex(r, place, *x);
+    else
+        *x = sf_load_complex(r, place);
+    if (!singly)
+        return;
+    place.guard = place.guard ? sf_ir_op2(r->ir, SF_OP_AND, place.guard, singly) : singly;
+    place.offset = sf_format_bytes(place.format);
+    sf_complex second = {.re = x->im};
+    sf_access(r, place, writing, 0, &second);
+    x->im = second.re;
+}
+
+sf_ref sf_is_spilled(const sf_reader *r, const sf_turn *turn, bool writing, int j) {
+    sf_ref column = sf_line_at(r, sf_read_form(r, turn, SF_PORT(writing, column), r->place), j);
+    return sf_ir_op2(r->ir, SF_OP_EQUAL, column, sf_word(r, SF_PORT(writing, spilled_column)));
+}
+
 sf_ref sf_is_aligned(const sf_reader *r, sf_ref address) {
     sf_ir *ir = r->ir;
     sf_ref low = sf_ir_convert(ir, SF_I32, address);

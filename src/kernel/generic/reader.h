@@ -67,6 +67,9 @@ sf_ref sf_table_address(const sf_reader *r, sf_ref entry);
 sf_place sf_complex_place(const sf_reader *r, sf_space space, sf_ref address, sf_ref guard);
 sf_complex sf_load_complex(const sf_reader *r, sf_place place);
 void sf_store_complex(const sf_reader *r, sf_place place, sf_complex x);
+/* A load or a store. With `singly` set the parts go one by one, the second only where that holds. */
+void sf_access(const sf_reader *r, sf_place place, bool writing, sf_ref singly, sf_complex *x);
+sf_ref sf_is_spilled(const sf_reader *r, const sf_turn *turn, bool writing, int j);
 sf_ref sf_is_aligned(const sf_reader *r, sf_ref address);
 
 /* With the call's sign if read, and with its sign and scale if written. */
