@@ -14,7 +14,7 @@
 #include "base/os.h"
 #include "samples.h"
 
-enum { MOST_CASES = 4096, THREADS = 16, BATCH = 256 };
+enum { MOST_CASES = 4096, THREADS = 16, BATCH = 256, QUEUED = 12 };
 
 static const size_t array_bytes = (size_t)3 << 30;
 
@@ -108,13 +108,31 @@ static skipfft_status queue(void *user) {
                      : sf_executable_run(w->executable, call);
 }
 
-static double time_of(work w) {
-    skipfft_timing timing = {.samples = 2};
-    timing.calls_per_sample = (int32_t)fmin(40, ceil(500 / w.executable->route.us));
-    if (skipfft_time_work(SKIPFFT_DEVICE_AUTO, NULL, queue, &w, &timing) == SKIPFFT_OK)
+/* Behind a long copy, the calls are all queued before the first one runs, so that the host's speed
+ * does not hide that of a short kernel. */
+static skipfft_status queue_behind_copy(void *user) {
+    enum { COPIED = 512 << 20 };
+    SF_TRY(skipfft_copy_async(SKIPFFT_DEVICE_AUTO, buffers[2] + array_bytes - COPIED,
+                              buffers[1] + array_bytes - COPIED, COPIED, NULL));
+    for (int i = 0; user && i < QUEUED; i++)
+        SF_TRY(queue(user));
+    return SKIPFFT_OK;
+}
+
+static double least_time(skipfft_work what, void *user, int samples, int calls) {
+    skipfft_timing timing = {.samples = samples, .calls_per_sample = calls};
+    if (skipfft_time_work(SKIPFFT_DEVICE_AUTO, NULL, what, user, &timing) == SKIPFFT_OK)
         return timing.min_us;
     fprintf(stderr, "%s\n", sf_message());
     exit(EXIT_FAILURE);
+}
+
+static double time_of(work w) {
+    static double copy_us;
+    if (!generic || w.executable->route.us > 50)
+        return least_time(queue, &w, 2, (int)fmin(40, ceil(500 / w.executable->route.us)));
+    copy_us = copy_us > 0 ? copy_us : least_time(queue_behind_copy, NULL, 20, 1);
+    return (least_time(queue_behind_copy, &w, 2, 1) - copy_us) / QUEUED;
 }
 
 static void measure(const candidate *c, FILE *file) {

@@ -4,7 +4,7 @@
 #include <string.h>
 
 const char *sf_format_name(sf_format format) {
-    static const char *const names[] = {"f32", "f64", "f16", "bf16", "s32"};
+    static const char *const names[] = {"f32", "f64", "f16", "bf16", "s32", "s64"};
     return names[format];
 }
 

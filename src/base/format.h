@@ -10,11 +10,12 @@ typedef enum {
     SF_FORMAT_F64,
     SF_FORMAT_F16,
     SF_FORMAT_BF16,
-    SF_FORMAT_I32
+    SF_FORMAT_I32,
+    SF_FORMAT_I64
 } sf_format;
 
 static inline int sf_format_bytes(sf_format format) {
-    return format == SF_FORMAT_F64                               ? 8
+    return format == SF_FORMAT_F64 || format == SF_FORMAT_I64    ? 8
            : format == SF_FORMAT_F16 || format == SF_FORMAT_BF16 ? 2
                                                                  : 4;
 }

@@ -8,7 +8,7 @@
 typedef struct {
     const sf_program *program;
     const sf_ir *ir;
-    const char *slots;
+    const uint64_t *slots;
     sf_checker *checker;
     int threads; /* of the whole cluster */
     int64_t cluster;
@@ -50,19 +50,6 @@ static void identify(const machine *m, sf_ref ref) {
                         : inst->op == SF_OP_SHARED
                             ? block << SF_SHARED_BITS
                             : address[t] + ((rank[t] - block) << SF_SHARED_BITS);
-}
-
-static void read_argument(const machine *m, sf_ref ref) {
-    const sf_inst *inst = &m->ir->insts[ref];
-    const int32_t *further = values(m, inst->arg[0]), *active = mask_at(m, m->depth);
-    size_t bytes = inst->type == SF_I64 || inst->type == SF_F64 ? 8 : 4;
-    /* All the threads that take part read the same one. */
-    int t = 0;
-    while (!active[t])
-        t++;
-    uint64_t bits = 0;
-    memcpy(&bits, m->slots + inst->imm + (inst->arg[0] ? further[t] : 0), bytes);
-    fill(m, ref, bits);
 }
 
 static void assign(const machine *m, sf_ref to, sf_ref from) {
@@ -149,7 +136,7 @@ static skipfft_status access_memory(const machine *m, sf_ref ref) {
         void *held = values(m, store ? inst->arg[SF_ARG_VALUE + part] : ref + part);
         if (sf_format_bytes(inst->format) == 2)
             move_halves(m, active, held, part, inst);
-        else if (inst->format == SF_FORMAT_F64)
+        else if (sf_format_bytes(inst->format) == 8)
             move(m, active, held, part, 8, store);
         else
             move(m, active, held, part, 4, store);
@@ -189,7 +176,7 @@ static skipfft_status step(machine *m, sf_ref ref) {
     case SF_OP_PREFETCH:
     case SF_OP_GRID_RELEASE:
     case SF_OP_GRID_WAIT: break;
-    case SF_OP_PARAM: read_argument(m, ref); break;
+    case SF_OP_PARAM: fill(m, ref, m->slots[inst->imm]); break;
     case SF_OP_GET: assign(m, ref, inst->arg[0]); break;
     case SF_OP_SET: assign(m, inst->arg[0], inst->arg[1]); break;
     case SF_OP_CLUSTER: fill(m, ref, (uint64_t)m->cluster); break;

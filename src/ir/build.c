@@ -20,7 +20,8 @@ bool sf_op_has_effect(sf_op op) {
 
 static bool can_share(const sf_inst *inst) {
     if (inst->op == SF_OP_LOAD)
-        return inst->space == SF_SPACE_TABLE;
+        return inst->space == SF_SPACE_TABLE ||
+               (inst->space == SF_SPACE_SHARED && inst->reuse != SF_REUSE_LATER);
     return !sf_op_has_effect(inst->op) && inst->op != SF_OP_PART && inst->op != SF_OP_NONE &&
            inst->op != SF_OP_VARIABLE && inst->op != SF_OP_GET;
 }
@@ -115,12 +116,7 @@ sf_ref sf_ir_float(sf_ir *ir, sf_type type, double value) {
 
 sf_ref sf_ir_param(sf_ir *ir, sf_type type, int slot) {
     ir->params = (int)sf_max(ir->params, slot + 1);
-    return sf_ir_param_at(ir, type, 8 * (size_t)slot, 0);
-}
-
-sf_ref sf_ir_param_at(sf_ir *ir, sf_type type, size_t offset, sf_ref further) {
-    return append(
-        ir, (sf_inst){.op = SF_OP_PARAM, .type = type, .arg = {further}, .imm = (int64_t)offset});
+    return append(ir, (sf_inst){.op = SF_OP_PARAM, .type = type, .imm = slot});
 }
 
 sf_ref sf_ir_variable(sf_ir *ir, sf_type type) {
@@ -208,6 +204,7 @@ static sf_inst memory_inst(const sf_ir *ir, sf_op op, sf_place place) {
 void sf_ir_load(sf_ir *ir, sf_place place, sf_ref *values) {
     sf_inst inst = memory_inst(ir, SF_OP_LOAD, place);
     inst.type = place.format == SF_FORMAT_I32   ? SF_I32
+                : place.format == SF_FORMAT_I64 ? SF_I64
                 : place.format == SF_FORMAT_F64 ? SF_F64
                                                 : SF_F32;
     sf_ref next = ir->count, load = append(ir, inst);
@@ -255,5 +252,6 @@ void sf_ir_repeat(sf_ir *ir, sf_ref loop) {
 
 void sf_ir_sync(sf_ir *ir, sf_op op, int imm) {
     append(ir, (sf_inst){.op = op, .imm = imm});
-    ir->era++;
+    /* A wait within a region changes nothing for what was loaded around it. */
+    ir->era += op != SF_OP_GRID_WAIT || !ir->sized_at_launch;
 }

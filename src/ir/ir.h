@@ -16,7 +16,7 @@ typedef enum { SF_VOID, SF_BOOL, SF_I32, SF_I64, SF_F32, SF_F64 } sf_type;
 #define SF_OPS(X)                                                                                  \
     X(NONE, "none", 0)                                                                             \
     X(CONST, "const", 0)     /* imm holds the bits */                                              \
-    X(PARAM, "param", 0)     /* the argument at byte imm, plus a if there is one */                \
+    X(PARAM, "param", 0)     /* the 8-byte argument in slot imm */                                 \
     X(THREAD, "thread", 0)   /* index in the block */                                              \
     X(CLUSTER, "cluster", 0) /* index in the grid; a lone block is a cluster of one */             \
     X(RANK, "rank", 0)       /* the block's index in the cluster */                                \
@@ -66,7 +66,9 @@ typedef enum { SF_OPS(SF_OP_ENUM) } sf_op;
  */
 typedef enum { SF_SPACE_GLOBAL, SF_SPACE_TABLE, SF_SPACE_SHARED, SF_SPACE_PEER } sf_space;
 
-/* Who will want global data again. A load from a table that is marked SOON stays where it is. */
+/* Who will want global data again. A load from a table that is marked SOON stays where it is. One
+ * from shared memory that is not marked LATER serves again until the next barrier, and with NEVER
+ * it stays where it is. */
 typedef enum {
     SF_REUSE_LATER, /* perhaps a later kernel */
     SF_REUSE_SOON,  /* another block of this kernel writes it or reads it */
@@ -131,8 +133,6 @@ bool sf_ir_is(const sf_ir *ir, sf_ref ref, int64_t constant);
 sf_ref sf_ir_int(sf_ir *ir, sf_type type, int64_t value);
 sf_ref sf_ir_float(sf_ir *ir, sf_type type, double value);
 sf_ref sf_ir_param(sf_ir *ir, sf_type type, int slot);
-/* `further` is none, or adds to the byte offset. The caller sees to ir->params. */
-sf_ref sf_ir_param_at(sf_ir *ir, sf_type type, size_t offset, sf_ref further);
 /* THREAD, CLUSTER, RANK or SHARED. */
 sf_ref sf_ir_special(sf_ir *ir, sf_op op);
 /* Any other operation; the result's type follows from the arguments. */

@@ -32,8 +32,6 @@ enum {
     SF_MAX_SLOTS = SF_MAX_FUSED * SF_MAX_PASS_SLOTS + SF_FUSED_SLOTS
 };
 
-_Static_assert((int)SF_GENERIC_SLOTS <= (int)SF_MAX_SLOTS, "the script must fit the slots");
-
 static inline int sf_kernel_passes(const sf_kernel *kernel) {
     return kernel->passes[0].fused ? kernel->passes[0].fused : 1;
 }

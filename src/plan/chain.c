@@ -156,7 +156,7 @@ void sf_plan_chain(sf_planned_job *planned, const sf_job *job) {
     planned->scratch_bytes = 0;
     for (int passes = 1; passes <= SF_MAX_JOB_PASSES && least_cost(job, passes) < planned->us;
          passes++) {
-        search s = {job, .capacity = sf_block_capacity(card, job->working)};
+        search s = {job, .capacity = sf_block_capacity(job->model, job->working)};
         sf_sketch sketch = {.pass_count = passes};
         if (job->axis_count == 0) {
             offer(&s, sketch);

@@ -10,7 +10,8 @@ bool sf_tuning_pays(const sf_problem *problem, const sf_route *instant, const sf
     if (instant->pass_count == 1 && !instant->passes->tiling.pass.generic &&
         sf_prebuilt_for(card->arch)->arch == card->arch)
         return false;
-    double bytes = sf_problem_elements(problem) * sf_format_bytes(problem->format) * (problem->real ? 2 : 4);
+    double bytes =
+        sf_problem_elements(problem) * sf_format_bytes(problem->format) * (problem->real ? 2 : 4);
     double copy_us = bytes / card->gigabytes_per_second / 1000;
     return calls * saved_copies * copy_us > compile_us;
 }

@@ -8,7 +8,12 @@
 /* Beyond this, indices into the chirp outgrow 32 bits. */
 static const int64_t longest = (int64_t)1 << 29;
 
-enum { MOST_PADDINGS = 6, MOST_GENERIC_PADDINGS = 2, LONGEST_STRIDED_PART = 2048, LONGEST_CORE = 8192 };
+enum {
+    MOST_PADDINGS = 6,
+    MOST_GENERIC_PADDINGS = 2,
+    LONGEST_STRIDED_PART = 2048,
+    LONGEST_CORE = 8192
+};
 
 static void cut(sf_sketches *best, const sf_job *job, sf_sketch sketch, int64_t rest) {
     int left = sketch.pass_count - sketch.part_count;

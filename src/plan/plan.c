@@ -25,7 +25,7 @@ typedef struct {
 
 static bool fits_block(const request *r, int64_t length, bool real) {
     return sf_footprint(r->model, length, real, r->working) <=
-           sf_block_capacity(r->model->card, r->working);
+           sf_block_capacity(r->model, r->working);
 }
 
 /* A generic kernel's further passes are too slow to pay for more than spreading a few lines. */

@@ -8,6 +8,7 @@
 #include "base/number.h"
 #include "kernel/kernel.h"
 #include "kernel/layout.h"
+#include "plan/generic/radices.h"
 #include "plan/lanes.h"
 #include "plan/recipe.h"
 #include "plan/threads.h"
@@ -46,8 +47,9 @@ typedef struct {
     uint64_t seen[REMEMBERED];
 } search;
 
-int64_t sf_block_capacity(const sf_card *card, sf_format working) {
-    return (card->shared_per_block - card->shared_per_block / 16) / (2 * sf_format_bytes(working));
+int64_t sf_block_capacity(const sf_model *model, sf_format working) {
+    int64_t room = model->generic ? sf_generic_room(model->card) : model->card->shared_per_block;
+    return (room - room / 16) / (2 * sf_format_bytes(working));
 }
 
 int64_t sf_line_bytes(const sf_draft *draft) {

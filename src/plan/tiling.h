@@ -29,7 +29,7 @@ typedef struct {
 } sf_tiling;
 
 /* The most complex values that the tile of one block can have. */
-int64_t sf_block_capacity(const sf_card *card, sf_format working);
+int64_t sf_block_capacity(const sf_model *model, sf_format working);
 
 /* The most bytes in the tile of a cluster. */
 enum { SF_LARGEST_TILE = 1 << 20 };

@@ -35,14 +35,14 @@ static void prepare_slots(sf_stage *stages, const sf_planned_pass *passes) {
         slots[SF_SLOT_TABLES].pointer = stages[i].tables ? stages[i].tables->object : NULL;
         slots[SF_SLOT_TABLES_AGAIN] = slots[SF_SLOT_TABLES];
     }
-    stages->slot_count = kernel->passes->generic
-                             ? SF_GENERIC_SLOTS
-                             : sf_first_slot(kernel, count) + (count > 1 ? SF_FUSED_SLOTS : 0);
+    if (stages->script)
+        stages->slots[SF_SLOT_SCRIPT].pointer = stages->script->object;
+    stages->slot_count = sf_first_slot(kernel, count) + (count > 1 ? SF_FUSED_SLOTS : 0);
     stages->clusters = count > 1 ? sf_set_pipeline(stages->slots, kernel, grids, &passes->pipeline)
                                  : sf_tile_count(&passes->tiling.pass, &passes->tiling.grid);
 }
 
-/* Returns how many requests there are: at most two for a pass. */
+/* Returns how many requests there are: at most three for a pass. */
 static int list_parts(sf_executable *e, sf_part_request *requests) {
     const sf_route *route = &e->route;
     int count = 0;
@@ -52,13 +52,17 @@ static int list_parts(sf_executable *e, sf_part_request *requests) {
     }
     for (int pass = 0; pass < route->pass_count; pass++) {
         sf_stage *stage = &e->stages[pass];
-        sf_tables *tables = &requests[count].key.tables;
-        sf_script script;
-        stage->shared_bytes = sf_list_tables(tables, &script, &route->passes[pass].tiling.pass);
-        if (route->passes[pass].tiling.pass.generic)
-            memcpy(stage->slots + SF_MAX_PASS_SLOTS, &script, sizeof script);
-        e->table_bytes += tables->bytes;
-        if (tables->bytes > 0)
+        const sf_tiling *tiling = &route->passes[pass].tiling;
+        sf_part_request *script = &requests[count], *tables = script + (tiling->pass.generic != 0);
+        stage->shared_bytes =
+            sf_list_tables(&tables->key.tables, &script->key.script, &tiling->pass);
+        e->table_bytes += tables->key.tables.bytes;
+        if (tiling->pass.generic) {
+            sf_set_grid(script->key.script.grid, &tiling->pass, &tiling->grid);
+            e->table_bytes += (int64_t)sizeof(sf_script);
+            sf_request_script(&requests[count++], &stage->script);
+        }
+        if (tables->key.tables.bytes > 0)
             sf_request_tables(&requests[count++], &stage->tables);
     }
     return count;
@@ -67,7 +71,7 @@ static int list_parts(sf_executable *e, sf_part_request *requests) {
 skipfft_status sf_executable_prepare(sf_executable *executable, bool loading) {
     const sf_route *route = &executable->route;
     executable->stages = calloc((size_t)route->pass_count, sizeof *executable->stages);
-    sf_part_request *requests = malloc(2 * (size_t)route->pass_count * sizeof *requests);
+    sf_part_request *requests = malloc(3 * (size_t)route->pass_count * sizeof *requests);
     skipfft_status status =
         executable->stages && requests ? SKIPFFT_OK : sf_out_of_memory("a plan");
     if (executable->stages && requests) {
@@ -88,6 +92,7 @@ void sf_executable_release(void *executable) {
     for (int i = 0; e->stages && i < e->route.pass_count; i++) {
         sf_cache_release(e->stages[i].kernel);
         sf_cache_release(e->stages[i].tables);
+        sf_cache_release(e->stages[i].script);
     }
     free(e->stages);
     sf_route_free(&e->route);
@@ -141,6 +146,8 @@ static void set_ranges(sf_range *ranges, const sf_executable *e, const sf_call *
     for (int i = 0; i < sf_kernel_passes(kernel_of(stages)); i++)
         if (stages[i].tables)
             ranges[3 + i] = (sf_range){stages[i].tables->object, stages[i].tables->bytes, false};
+    if (stages->script)
+        ranges[4] = (sf_range){stages->script->object, stages->script->bytes, false};
 }
 
 skipfft_status sf_executable_launch(const sf_executable *executable, const sf_call *call,

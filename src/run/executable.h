@@ -8,7 +8,8 @@
 #include "run/cache.h"
 
 typedef struct {
-    sf_cached *kernel, *tables; /* of fused passes only the first has a kernel and what follows */
+    sf_cached *tables, *script;
+    sf_cached *kernel; /* of fused passes only the first has it, and what follows */
     sf_slot slots[SF_MAX_SLOTS];
     int slot_count;
     int32_t shared_bytes; /* of a generic kernel */

@@ -42,34 +42,48 @@ void sf_request_kernel(sf_part_request *request, const sf_card *card, sf_cached 
     request->entry = entry;
 }
 
-/* ---- Tables ---- */
+/* ---- Scripts and tables ---- */
 
-static skipfft_status make_tables(sf_cached *entry) {
+static skipfft_status upload(sf_cached *entry, const void *values, size_t bytes) {
     const sf_device_ops *ops = entry->device.ops;
-    const sf_tables *tables = (const void *)entry->key;
-    entry->bytes = (size_t)tables->bytes;
-    void *values = calloc(entry->bytes, 1), *memory = NULL;
-    skipfft_status status =
-        values ? sf_tables_fill(tables, values) : sf_out_of_memory("a kernel's tables");
-    if (status == SKIPFFT_OK)
-        status = ops->alloc(entry->bytes, &memory);
-    if (status == SKIPFFT_OK)
-        status = ops->upload(memory, values, entry->bytes);
-    free(values);
-    if (status == SKIPFFT_OK)
-        entry->object = memory;
-    else if (memory)
-        ops->free(memory);
+    entry->bytes = bytes;
+    SF_TRY(ops->alloc(bytes, &entry->object));
+    skipfft_status status = ops->upload(entry->object, values, bytes);
+    if (status != SKIPFFT_OK)
+        ops->free(entry->object);
     return status;
 }
 
-static void destroy_tables(const sf_cached *entry, bool alive) {
+static void free_memory(const sf_cached *entry, bool alive) {
     if (alive)
         entry->device.ops->free(entry->object);
 }
 
+static skipfft_status make_script(sf_cached *entry) {
+    return upload(entry, entry->key, entry->key_bytes);
+}
+
+void sf_request_script(sf_part_request *request, sf_cached **entry) {
+    static const sf_cached_kind kind = {make_script, free_memory};
+    request->kind = &kind;
+    request->key_bytes = sizeof(sf_script);
+    request->slow = false;
+    request->entry = entry;
+}
+
+static skipfft_status make_tables(sf_cached *entry) {
+    const sf_tables *tables = (const void *)entry->key;
+    void *values = calloc((size_t)tables->bytes, 1);
+    skipfft_status status =
+        values ? sf_tables_fill(tables, values) : sf_out_of_memory("a kernel's tables");
+    if (status == SKIPFFT_OK)
+        status = upload(entry, values, (size_t)tables->bytes);
+    free(values);
+    return status;
+}
+
 void sf_request_tables(sf_part_request *request, sf_cached **entry) {
-    static const sf_cached_kind kind = {make_tables, destroy_tables};
+    static const sf_cached_kind kind = {make_tables, free_memory};
     request->kind = &kind;
     request->key_bytes = sf_tables_key_bytes(&request->key.tables);
     request->slow = request->key.tables.bytes >= LARGE_TABLES;

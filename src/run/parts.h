@@ -5,20 +5,22 @@
 #include "kernel/kernel.h"
 #include "run/cache.h"
 
-/* A kernel or a pass's tables, and where its reference goes. */
+/* A kernel, or a pass's tables or script, and where its reference goes. */
 typedef struct {
     const sf_cached_kind *kind;
     union {
         sf_kernel kernel;
         sf_tables tables;
+        sf_script script;
     } key;
     size_t key_bytes;
     bool slow; /* unless it is cached, it is worth a thread */
     sf_cached **entry;
 } sf_part_request;
 
-/* These two complete a request whose key is set. */
+/* These complete a request whose key is set. */
 void sf_request_kernel(sf_part_request *request, const sf_card *card, sf_cached **entry);
+void sf_request_script(sf_part_request *request, sf_cached **entry);
 void sf_request_tables(sf_part_request *request, sf_cached **entry);
 
 /* Whatever the outcome, each reference is then NULL or the caller's to release. */

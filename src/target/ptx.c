@@ -42,7 +42,8 @@ static const char *space_text(const writer *w, const sf_inst *inst) {
     switch (inst->space) {
     /* The assembler moves no plain load across a barrier. */
     case SF_SPACE_TABLE: return inst->reuse == SF_REUSE_SOON ? "global.ca" : "global.nc";
-    case SF_SPACE_SHARED: return "shared";
+    /* Nor does it move a volatile one out of a loop, to keep it in a register or spill it. */
+    case SF_SPACE_SHARED: return inst->reuse == SF_REUSE_NEVER ? "volatile.shared" : "shared";
     case SF_SPACE_PEER: return "shared::cluster";
     default:
         if (inst->op == SF_OP_LOAD)
@@ -143,15 +144,13 @@ static void write_store(const writer *w, const sf_inst *inst) {
 /* ---- Everything else ---- */
 
 /* A pattern has D for the result, A, B and C for the arguments, T and S for the types of the result
- * and of A, I for the immediate, N for the instruction's number, X for the next one's, and Y and Z
- * for those of the first two arguments. */
+ * and of A, I for the immediate's byte offset, N for the instruction's number, X for the next
+ * one's, and Y and Z for those of the first two arguments. */
 static const char *pattern(const writer *w, const sf_inst *inst) {
     bool real = inst->type >= SF_F32, logical = inst->type == SF_BOOL;
     bool early_launch = w->arch >= 90;
     switch ((sf_op)inst->op) {
-    case SF_OP_PARAM:
-        return inst->arg[0] ? "mov.u32 %t0, slots;\nadd.s32 %t0, %t0, A;\nld.param.T D, [%t0+I];"
-                            : "ld.param.T D, [slots+I];";
+    case SF_OP_PARAM: return "ld.param.T D, [slots+I];";
     case SF_OP_GET: return "mov.T D, A;";
     case SF_OP_SET: return "mov.S A, B;";
     case SF_OP_THREAD: return "mov.u32 D, %tid.x;";
@@ -213,7 +212,7 @@ static void write_pattern(const writer *w, sf_ref ref, const char *text) {
         case 'D': sf_print(w->text, "%s", value(w, ref).text); break;
         case 'T': sf_print(w->text, "%s", type_name[inst->type]); break;
         case 'S': sf_print(w->text, "%s", type_name[w->ir->insts[inst->arg[0]].type]); break;
-        case 'I': sf_print(w->text, "%" PRId64, inst->imm); break;
+        case 'I': sf_print(w->text, "%" PRId64, 8 * inst->imm); break;
         case 'N':
         case 'X': sf_print(w->text, "%d", ref + (*text == 'X')); break;
         case 'Y':

@@ -47,7 +47,7 @@ skipfft_status __wrap_skipfft_plan_create_sized(skipfft_plan **plan, const skipf
     SF_TRY(sf_device_open(&device, desc->device, NULL));
     sf_card tiny = device.card;
     tiny.processors = 2;
-    tiny.shared_per_block = 4096 << seed % 3;
+    tiny.shared_per_block = (4096 << seed % 3) + (seed >= first_generic ? SF_SCRIPT_BYTES : 0);
     tiny.shared_per_processor = tiny.shared_per_block + 2048;
     tiny.l2_bytes = 128 << 10 << seed % 2;
     tiny.gigabytes_per_second = seed % 5 < 3 ? 4 : 70;

@@ -9,23 +9,22 @@ typedef struct {
     const sf_step_choices *choices;
     sf_turn turn;
     sf_line shared;
-    sf_ref table;     /* the first entry's index */
+    sf_ref table;      /* the first entry's index */
     sf_line global[2]; /* variables for the addresses, reading and writing */
 } step;
 
 #define FIELD(s, member) SF_MEMBER((s)->record, sf_script_step, member)
 
-static sf_ref takes_way(const step *s, bool writing, sf_way way) {
-    sf_ref chosen =
-        sf_word(s->reader, writing ? FIELD(s, ways[SF_WRITING]) : FIELD(s, ways[SF_READING]));
-    return sf_ir_op2(s->ir, SF_OP_EQUAL, chosen, sf_ir_i32(s->ir, way));
+static sf_ref is_way(const step *s, sf_record chosen, sf_way way) {
+    return sf_ir_op2(s->ir, SF_OP_EQUAL, sf_word(s->reader, chosen), sf_ir_i32(s->ir, way));
 }
 
 /* ---- The ways ---- */
 
-static sf_complex twiddle(const step *s, int j) {
+static sf_complex twiddle(const step *s, bool writing, int j) {
     const sf_reader *r = s->reader;
-    sf_ref first = sf_table_address(r, s->table), entries = sf_word(r, FIELD(s, table.step));
+    sf_ref first = sf_table_address(r, s->table),
+           entries = sf_word(r, writing ? FIELD(s, writing_table_step) : FIELD(s, table.step));
     sf_ref bytes = sf_ir_i32(s->ir, 2 * j * sf_format_bytes(r->working));
     sf_ref address = j ? sf_ir_op(s->ir, SF_OP_MAD_WIDE, entries, bytes, first) : first;
     return sf_load_complex(r, sf_complex_place(r, SF_SPACE_TABLE, address, 0));
@@ -39,7 +38,7 @@ static void move_shared(const step *s, bool writing, bool twiddled, int count, s
     for (int j = 0; j < count; j++) {
         sf_place place = sf_complex_place(r, SF_SPACE_SHARED, sf_line_at(r, line, j), 0);
         sf_complex x = writing ? values[j] : sf_load_complex(r, place);
-        x = j < first_twiddled ? x : sf_multiply(s->ir, x, twiddle(s, j));
+        x = j < first_twiddled ? x : sf_multiply(s->ir, x, twiddle(s, writing, j));
         if (writing)
             sf_store_complex(r, place, x);
         else
@@ -48,10 +47,13 @@ static void move_shared(const step *s, bool writing, bool twiddled, int count, s
 }
 
 /* With `singly`, complex values go as two reals. */
-static void move_line(const step *s, bool writing, int parts, bool singly, int count, sf_complex *values) {
+static void move_line(const step *s, bool writing, int parts, bool singly, int count,
+                      sf_complex *values) {
     const sf_reader *r = s->reader;
     sf_line line = {.first = sf_ir_get(s->ir, s->global[writing].first)};
     line.step = sf_ir_get(s->ir, s->global[writing].step);
+    if (!writing)
+        sf_await_input(r);
     for (int j = 0; j < count; j++) {
         sf_place place = sf_complex_place(r, SF_SPACE_GLOBAL, sf_line_at(r, line, j), 0);
         place.count = parts;
@@ -65,7 +67,7 @@ static void move_line(const step *s, bool writing, int parts, bool singly, int c
 static void move_global(const step *s, bool writing, int count, sf_complex *values) {
     const sf_reader *r = s->reader;
     sf_carried loaded = sf_carry(r, writing ? 0 : count);
-    sf_ir_if(s->ir, sf_is_aligned(r, r->address[writing]));
+    sf_ir_if(s->ir, sf_is_aligned(r, sf_ir_get(s->ir, s->global[writing].first)));
     for (int singly = 0; singly < 2; singly++) {
         move_line(s, writing, 2, singly, count, values);
         sf_set_carried(r, &loaded, values);
@@ -117,7 +119,9 @@ static bin middle_bin(const step *s, const fold *f, bool writing, int j) {
     sf_ref above = sf_line_at(r, f->upper, j);
     sf_ref address = sf_ir_op(ir, SF_OP_SELECT, b.mirrored, above, sf_line_at(r, f->lower, j));
     if (!writing) {
-        sf_ref spill = sf_read_address(r, &s->turn, SF_PORT(writing, spill), r->spill).first;
+        sf_ref spill = sf_read_address(r, &s->turn, SF_PORT(writing, spill),
+                                       sf_long_word(r, SF_SCRIPT(frame.spill)))
+                           .first;
         sf_ref spills = sf_ir_op2(ir, SF_OP_AND, b.edge, sf_port_has(r, writing, SF_PORT_SPILLS));
         address = sf_ir_op(ir, SF_OP_SELECT, spills, spill, address);
     }
@@ -150,6 +154,7 @@ static void write_folded(const step *s, int count, const sf_complex *values) {
 
 static void load_bins(const step *s, const fold *f, const sf_carried *loaded, bool whole) {
     sf_complex values[SF_GENERIC_RADIX];
+    sf_await_input(s->reader);
     for (int j = 0; j < loaded->count; j++) {
         sf_place place = bin_of(s, f, false, j, loaded->count).place;
         sf_access(s->reader, place, false, whole ? 0 : sf_ir_bool(s->ir, true), &values[j]);
@@ -162,7 +167,7 @@ static void read_folded(const step *s, int count, sf_complex *values) {
     sf_ir *ir = s->ir;
     fold f = fold_of(s, false);
     sf_carried loaded = sf_carry(r, count);
-    sf_ir_if(ir, sf_is_aligned(r, r->address[SF_READING]));
+    sf_ir_if(ir, sf_is_aligned(r, sf_tile_start(r, SF_READING)));
     load_bins(s, &f, &loaded, true);
     sf_ir_else(ir);
     load_bins(s, &f, &loaded, false);
@@ -199,7 +204,8 @@ static void move_as_chosen(const step *s, bool writing, int radix, sf_complex *v
     for (int i = 0; i < count; i++) {
         sf_way way = s->choices->ways[writing][i];
         if (i + 1 < count)
-            sf_ir_if(s->ir, takes_way(s, writing, way));
+            sf_ir_if(s->ir,
+                     is_way(s, writing ? FIELD(s, writing_way) : FIELD(s, ways[SF_READING]), way));
         move(s, writing, way, radix, values);
         sf_set_carried(s->reader, &joined, values);
         if (i + 1 < count)
@@ -233,16 +239,20 @@ static sf_line find_global(const step *s, bool writing) {
     const sf_reader *r = s->reader;
     sf_ir *ir = s->ir;
     sf_way way = s->choices->ways[writing][0];
-    sf_line found = {.first = sf_ir_variable_of(ir, r->address[writing])};
-    found.step = sf_ir_variable_of(ir, sf_long_word(r, SF_PORT(writing, global.step)));
+    sf_line found = {.first = sf_ir_variable_of(ir, sf_ir_int(ir, SF_I64, 0))};
+    found.step = sf_ir_variable_of(ir, sf_ir_int(ir, SF_I64, 0));
     if (way == SF_WAY_SHARED || way == SF_WAY_TWIDDLED)
         return found;
-    sf_ir_if(ir, takes_way(s, writing, way));
-    sf_ir_set(ir, found.first, sf_read_address(r, &s->turn, SF_PORT(writing, global), r->address[writing]).first);
+    sf_ir_if(ir, is_way(s, writing ? FIELD(s, ways[SF_WRITING]) : FIELD(s, ways[SF_READING]), way));
+    sf_line line =
+        sf_read_address(r, &s->turn, SF_PORT(writing, global), sf_tile_start(r, writing));
+    sf_ir_set(ir, found.first, line.first);
+    sf_ir_set(ir, found.step, line.step);
     if (way == SF_WAY_GLOBAL) {
         sf_ir_if(ir, sf_port_has(r, writing, SF_PORT_SPILLS));
         sf_ir_if(ir, sf_is_spilled(r, &s->turn, writing, 0));
-        sf_line spill = sf_read_address(r, &s->turn, SF_PORT(writing, spill), r->spill);
+        sf_line spill = sf_read_address(r, &s->turn, SF_PORT(writing, spill),
+                                        sf_long_word(r, SF_SCRIPT(frame.spill)));
         sf_ir_set(ir, found.first, spill.first);
         sf_ir_set(ir, found.step, spill.step);
         sf_ir_end(ir);
@@ -256,7 +266,8 @@ void sf_emit_step(const sf_reader *r, sf_record record, const sf_step_choices *c
     step s = {r, r->ir, record, .choices = choices};
     s.turn = sf_begin_items(r, FIELD(&s, walk), SF_GENERIC_DIMS - 1);
     s.shared = sf_shared_line(r, &s.turn);
-    sf_ref row = sf_ir_op2(r->ir, SF_OP_MUL, r->done, sf_word(r, FIELD(&s, entries_per_done)));
+    sf_ref row = sf_ir_op2(r->ir, SF_OP_MUL, sf_word(r, SF_SCRIPT(frame.done)),
+                           sf_word(r, FIELD(&s, entries_per_done)));
     s.table = sf_read_form(r, &s.turn, FIELD(&s, table), row).first;
     s.global[SF_READING] = find_global(&s, false);
     s.global[SF_WRITING] = find_global(&s, true);

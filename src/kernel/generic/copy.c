@@ -10,7 +10,8 @@ typedef struct {
     bool writing;
     sf_turn turn;
     sf_line index;
-    sf_ref address[VALUES], wanted[VALUES]; /* variables */
+    sf_ref in_tile, in_bound;       /* a bit for each value */
+    sf_ref wanted, address[VALUES]; /* variables; the first has such bits too */
     sf_carried values;
 } copy;
 
@@ -23,14 +24,36 @@ static void if_port_has(const copy *c, int feature) {
     sf_ir_if(c->ir, sf_port_has(c->reader, c->writing, feature));
 }
 
-static sf_ref is_below(const copy *c, sf_line line, int j, sf_ref bound) {
-    return sf_ir_op2(c->ir, SF_OP_LESS, sf_line_at(c->reader, line, j), bound);
+#define LIMIT(c, at, member) sf_word((c)->reader, SF_MEMBER(at, sf_script_limit, member))
+
+/* The bits of the values that stay below a limit. */
+static sf_ref bits_below(const copy *c, sf_record limit, sf_ref first, sf_ref bound) {
+    sf_ir *ir = c->ir;
+    sf_ref distance = sf_ir_op2(ir, SF_OP_SUB, bound, sf_ir_op2(ir, SF_OP_MIN, first, bound));
+    distance = sf_ir_op2(ir, SF_OP_MIN, distance, LIMIT(c, limit, cap));
+    sf_ref scale = LIMIT(c, limit, scale), multiplier = LIMIT(c, limit, multiplier);
+    distance = sf_ir_op(ir, SF_OP_MAD, distance, scale, LIMIT(c, limit, round));
+    sf_ref count = sf_divide_by_reciprocal(ir, distance, multiplier, LIMIT(c, limit, shift));
+    sf_ref missing = sf_ir_op2(ir, SF_OP_SUB, sf_ir_i32(ir, VALUES), count);
+    return sf_ir_op2(ir, SF_OP_SHIFT, sf_ir_i32(ir, (1 << VALUES) - 1), missing);
 }
 
-static sf_ref is_in_tile(const copy *c, int j) {
-    sf_ref in_dim = is_below(c, FORM(c, copied, 0), j, WORD(c, copied_size));
-    return sf_ir_op2(c->ir, SF_OP_AND, in_dim,
-                     is_below(c, FORM(c, copy.lane, 0), j, c->reader->live_lanes));
+static void find_limits(copy *c) {
+    const sf_reader *r = c->reader;
+    sf_ir *ir = c->ir;
+    sf_ref size = WORD(c, copied.bound),
+           is_lane = sf_ir_op2(ir, SF_OP_LESS, sf_ir_i32(ir, 0), WORD(c, copied.is_lane));
+    sf_ref live = sf_ir_op2(ir, SF_OP_MIN, size, sf_word(r, SF_SCRIPT(frame.live_lanes)));
+    size = sf_ir_op(ir, SF_OP_SELECT, is_lane, live, size);
+    c->in_tile = bits_below(c, SF_PORT(c->writing, copied), FORM(c, copied.form, 0).first, size);
+    sf_ref place = sf_word(r, SF_SCRIPT(frame.place));
+    c->index = FORM(c, index.form, sf_ir_op2(ir, SF_OP_MUL, place, WORD(c, index.per_place)));
+    c->in_bound = bits_below(c, SF_PORT(c->writing, index), c->index.first, WORD(c, index.bound));
+}
+
+static sf_ref has_bit(const copy *c, sf_ref bits, int j) {
+    sf_ref bit = sf_ir_op2(c->ir, SF_OP_AND, bits, sf_ir_i32(c->ir, 1 << j));
+    return sf_ir_op1(c->ir, SF_OP_NOT, sf_ir_op2(c->ir, SF_OP_EQUAL, bit, sf_ir_i32(c->ir, 0)));
 }
 
 /* Whether `index` is 0 or half of `length`. */
@@ -43,7 +66,7 @@ static sf_ref is_own_mirror(sf_ir *ir, sf_ref index, sf_ref length) {
 /* ---- The last pass over a long real axis ---- */
 
 static sf_ref done_at(const copy *c, int j) {
-    return sf_line_at(c->reader, FORM(c, done, c->reader->done), j);
+    return sf_line_at(c->reader, FORM(c, done, sf_word(c->reader, SF_SCRIPT(frame.done))), j);
 }
 
 static sf_ref bin_at(const copy *c, int j) {
@@ -70,8 +93,8 @@ static void fold_address(const copy *c, int j) {
     sf_ref quotient = sf_divide_by_reciprocal(ir, done, multiplier, WORD(c, fold_shift));
     sf_ref digit = sf_ir_op2(ir, SF_OP_SUB, done, sf_ir_op2(ir, SF_OP_MUL, quotient, radix));
     sf_ref repeated = sf_ir_op2(ir, SF_OP_AND, mirrored, is_own_mirror(ir, digit, radix));
-    sf_ref unique = sf_ir_op1(ir, SF_OP_NOT, repeated);
-    sf_ir_set(ir, c->wanted[j], sf_ir_op2(ir, SF_OP_AND, sf_ir_get(ir, c->wanted[j]), unique));
+    sf_ref kept = sf_ir_op(ir, SF_OP_SELECT, repeated, sf_ir_i32(ir, ~(1 << j)), sf_ir_i32(ir, -1));
+    sf_ir_set(ir, c->wanted, sf_ir_op2(ir, SF_OP_AND, sf_ir_get(ir, c->wanted), kept));
 }
 
 /* ---- Addresses ---- */
@@ -79,8 +102,10 @@ static void fold_address(const copy *c, int j) {
 static void spill_address(const copy *c, int j) {
     const sf_reader *r = c->reader;
     sf_ref spills = sf_is_spilled(r, &c->turn, c->writing, j);
-    sf_ref spill =
-        sf_line_at(r, sf_read_address(r, &c->turn, SF_PORT(c->writing, spill), r->spill), j);
+    sf_ref spill = sf_line_at(r,
+                              sf_read_address(r, &c->turn, SF_PORT(c->writing, spill),
+                                              sf_long_word(r, SF_SCRIPT(frame.spill))),
+                              j);
     sf_ir_set(c->ir, c->address[j],
               sf_ir_op(c->ir, SF_OP_SELECT, spills, spill, sf_ir_get(c->ir, c->address[j])));
 }
@@ -88,13 +113,10 @@ static void spill_address(const copy *c, int j) {
 static void find_addresses(copy *c) {
     const sf_reader *r = c->reader;
     sf_line line =
-        sf_read_address(r, &c->turn, SF_PORT(c->writing, global), r->address[c->writing]);
-    for (int j = 0; j < VALUES; j++) {
-        sf_ref in_bound = is_below(c, c->index, j, WORD(c, bound));
-        c->wanted[j] =
-            sf_ir_variable_of(c->ir, sf_ir_op2(c->ir, SF_OP_AND, in_bound, is_in_tile(c, j)));
+        sf_read_address(r, &c->turn, SF_PORT(c->writing, global), sf_tile_start(r, c->writing));
+    c->wanted = sf_ir_variable_of(c->ir, sf_ir_op2(c->ir, SF_OP_AND, c->in_bound, c->in_tile));
+    for (int j = 0; j < VALUES; j++)
         c->address[j] = sf_ir_variable_of(c->ir, sf_line_at(r, line, j));
-    }
     if_port_has(c, SF_PORT_FOLDS);
     for (int j = 0; j < VALUES; j++)
         fold_address(c, j);
@@ -114,8 +136,9 @@ static void move_in_format(const copy *c, sf_format format, bool whole) {
     if (c->writing)
         sf_get_carried(c->reader, &c->values, x);
     for (int j = 0; j < VALUES; j++) {
-        sf_place place = {SF_SPACE_GLOBAL, format, .count = 2, .address = sf_ir_get(ir, c->address[j])};
-        place.guard = sf_ir_get(ir, c->wanted[j]);
+        sf_place place = {SF_SPACE_GLOBAL, format, .count = 2,
+                          .address = sf_ir_get(ir, c->address[j])};
+        place.guard = has_bit(c, sf_ir_get(ir, c->wanted), j);
         sf_access(c->reader, place, c->writing, whole ? 0 : complex, &x[j]);
     }
     if (!c->writing)
@@ -126,7 +149,7 @@ static void move_global(const copy *c) {
     const sf_reader *r = c->reader;
     sf_ir *ir = c->ir;
     sf_ref whole = sf_port_has(r, c->writing, SF_PORT_WHOLE);
-    sf_ir_if(ir, sf_ir_op2(ir, SF_OP_AND, whole, sf_is_aligned(r, r->address[c->writing])));
+    sf_ir_if(ir, sf_ir_op2(ir, SF_OP_AND, whole, sf_is_aligned(r, sf_tile_start(r, c->writing))));
     move_in_format(c, r->working, true);
     int regions = 1;
     for (sf_format half = SF_FORMAT_F16; half <= SF_FORMAT_BF16 && r->type == SF_F32; half++) {
@@ -183,8 +206,7 @@ static sf_complex table_entry(const copy *c, sf_ref table, sf_ref index, sf_ref 
 
 static void apply_chirp(const copy *c, sf_complex *x) {
     for (int j = 0; j < VALUES; j++) {
-        sf_ref index = sf_line_at(c->reader, c->index, j),
-               inside = is_below(c, c->index, j, WORD(c, bound));
+        sf_ref index = sf_line_at(c->reader, c->index, j), inside = has_bit(c, c->in_bound, j);
         x[j] =
             sf_multiply(c->ir, x[j], sf_conjugate(table_entry(c, WORD(c, chirp), index, inside)));
     }
@@ -204,7 +226,8 @@ static sf_complex root_at(const copy *c, sf_ref power) {
 /* The power is position * done, and only one of these changes within an item. */
 static void apply_twiddles(const copy *c, sf_complex *x) {
     sf_ir *ir = c->ir;
-    sf_line position = FORM(c, position, 0), done = FORM(c, done, c->reader->done);
+    sf_line position = FORM(c, position, 0),
+            done = FORM(c, done, sf_word(c->reader, SF_SCRIPT(frame.done)));
     sf_ref zero = sf_ir_int(ir, SF_I64, 0);
     sf_ref step = sf_ir_op(ir, SF_OP_MAD_WIDE, position.step, done.first,
                            sf_ir_op(ir, SF_OP_MAD_WIDE, position.first, done.step, zero));
@@ -252,7 +275,7 @@ static void move_shared(const copy *c) {
         sf_get_carried(r, &c->values, x);
     for (int j = 0; j < VALUES; j++) {
         sf_place place =
-            sf_complex_place(r, SF_SPACE_SHARED, sf_line_at(r, line, j), is_in_tile(c, j));
+            sf_complex_place(r, SF_SPACE_SHARED, sf_line_at(r, line, j), has_bit(c, c->in_tile, j));
         if (c->writing)
             x[j] = sf_load_complex(r, place);
         else
@@ -262,20 +285,24 @@ static void move_shared(const copy *c) {
         sf_set_carried(r, &c->values, x);
 }
 
-void sf_emit_copy(const sf_reader *r, bool writing) {
+void sf_emit_copy(const sf_reader *reader, bool writing) {
+    sf_reader pinned = *reader, *r = &pinned;
+    pinned.pinned = true;
     sf_ir *ir = r->ir;
     copy c = {r, ir, .writing = writing};
     sf_ir_if(ir, sf_ir_op2(ir, SF_OP_LESS, sf_ir_i32(ir, 0), WORD(&c, copy.items)));
     if (writing)
         sf_ir_sync(ir, SF_OP_BARRIER, 0);
     c.turn = sf_begin_items(r, SF_PORT(writing, copy), SF_GENERIC_DIMS);
-    c.index = FORM(&c, index, sf_ir_op2(ir, SF_OP_MUL, r->place, WORD(&c, index_per_place)));
+    find_limits(&c);
     c.values = sf_carry(r, VALUES);
     if (writing) {
         move_shared(&c);
         change_values(&c);
     }
     find_addresses(&c);
+    if (!writing)
+        sf_await_input(r);
     move_global(&c);
     if (!writing) {
         change_values(&c);

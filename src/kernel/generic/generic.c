@@ -1,11 +1,12 @@
 #include "kernel/generic/generic.h"
 
+#include "base/card.h"
 #include "kernel/generic/reader.h"
 #include "kernel/index.h"
 
-#define SCRIPT_WORD(r, member) sf_word(r, SF_MEMBER(SF_SCRIPT, sf_script, member))
+#define SCRIPT_WORD(r, member) sf_word(r, SF_SCRIPT(member))
 
-/* A loop over records of the arguments, which counts in bytes. */
+/* A loop over records of the script, which counts in bytes. */
 typedef struct {
     sf_ref counter, start, further;
     size_t bytes;
@@ -28,9 +29,15 @@ static void end_records(sf_ir *ir, const records *loop) {
 
 /* ---- The tile ---- */
 
-static sf_ref loop_slot(sf_ir *ir, const records *loop, sf_type type, int slot) {
-    return sf_ir_param_at(ir, type, (size_t)(SF_SLOT_LOOPS + slot) * sizeof(sf_slot),
-                          loop->further);
+/* The loops are not aligned for wide loads. */
+static sf_ref loop_slot(const sf_reader *r, const records *loop, sf_type type, int slot) {
+    sf_ref further = sf_ir_op1(r->ir, SF_OP_WIDEN, loop->further), value;
+    sf_place place = {r->space, type == SF_I64 ? SF_FORMAT_I64 : SF_FORMAT_I32, .count = 1,
+                      .address = sf_ir_op2(r->ir, SF_OP_ADD, r->script, further),
+                      .offset = (int64_t)(offsetof(sf_script, grid) +
+                                          (size_t)(SF_SLOT_LOOPS + slot) * sizeof(sf_slot))};
+    sf_ir_load(r->ir, place, &value);
+    return value;
 }
 
 /* Every channel's value at the tile's first element. */
@@ -49,15 +56,15 @@ static void sum_loops(const sf_reader *r, sf_ref starts[SF_CHANNELS]) {
     for (int i = 0; i < SF_COUNT(channels); i++) {
         sf_ref sum = starts[channels[i]];
         sf_type type = sf_ir_type(ir, sum);
-        sf_ref step = loop_slot(ir, &loop, type, channels[i]);
+        sf_ref step = loop_slot(r, &loop, type, channels[i]);
         sf_ir_set(
             ir, sum,
             sf_ir_op(ir, SF_OP_MAD, type == SF_I64 ? wide : quotient, step, sf_ir_get(ir, sum)));
     }
-    sf_ref multiplier = loop_slot(ir, &loop, SF_I32, SF_LOOP_MULTIPLIER);
+    sf_ref multiplier = loop_slot(r, &loop, SF_I32, SF_LOOP_MULTIPLIER);
     sf_ir_set(ir, rest,
               sf_divide_by_reciprocal(ir, quotient, multiplier,
-                                      loop_slot(ir, &loop, SF_I32, SF_LOOP_SHIFT)));
+                                      loop_slot(r, &loop, SF_I32, SF_LOOP_SHIFT)));
     end_records(ir, &loop);
     for (int i = 0; i < SF_COUNT(channels); i++)
         starts[channels[i]] = sf_ir_get(ir, starts[channels[i]]);
@@ -67,7 +74,14 @@ static sf_ref address_of(const sf_reader *r, sf_ref array, sf_ref scalars, sf_re
     return sf_ir_op(r->ir, SF_OP_MAD, scalars, sf_ir_op1(r->ir, SF_OP_WIDEN, scalar_bytes), array);
 }
 
-static void locate_tile(sf_reader *r) {
+static void put(const sf_reader *r, sf_record at, sf_ref value) {
+    sf_format format = sf_ir_type(r->ir, value) == SF_I64 ? SF_FORMAT_I64 : SF_FORMAT_I32;
+    sf_place place = {SF_SPACE_SHARED, format, .count = 1,
+                      .address = sf_ir_special(r->ir, SF_OP_SHARED), .offset = (int64_t)at.offset};
+    sf_ir_store(r->ir, place, &value);
+}
+
+static void write_frame(const sf_reader *r) {
     sf_ir *ir = r->ir;
     sf_ref starts[SF_CHANNELS], arrays[SF_SPILL + 1];
     sum_loops(r, starts);
@@ -77,14 +91,49 @@ static void locate_tile(sf_reader *r) {
     for (int port = SF_READING; port <= SF_WRITING; port++) {
         sf_ref array = sf_ir_op(ir, SF_OP_SELECT, reversed, arrays[!port], arrays[port]);
         sf_ref start = sf_ir_op(ir, SF_OP_SELECT, reversed, starts[!port], starts[port]);
-        r->address[port] = address_of(r, array, start, sf_word(r, SF_PORT(port, scalar_bytes)));
+        put(r, port ? SF_SCRIPT(frame.address[SF_WRITING]) : SF_SCRIPT(frame.address[SF_READING]),
+            address_of(r, array, start, sf_word(r, SF_PORT(port, scalar_bytes))));
     }
     /* Where a column spills, both sides have one format. */
-    r->spill = address_of(r, arrays[SF_SPILL], starts[SF_SPILL],
-                          sf_word(r, SF_PORT(SF_READING, scalar_bytes)));
-    r->done = starts[SF_DONE];
-    r->place = starts[SF_PLACE];
-    r->live_lanes = sf_lanes_from(ir, sf_ir_param(ir, SF_I64, SF_SLOT_LANES), starts[SF_LANE]);
+    sf_ref scalar_bytes = SCRIPT_WORD(r, ports[SF_READING].scalar_bytes);
+    put(r, SF_SCRIPT(frame.spill), address_of(r, arrays[SF_SPILL], starts[SF_SPILL], scalar_bytes));
+    put(r, SF_SCRIPT(frame.tables), sf_ir_param(ir, SF_I64, SF_SLOT_TABLES));
+    put(r, SF_SCRIPT(frame.live_lanes),
+        sf_lanes_from(ir, sf_ir_param(ir, SF_I64, SF_SLOT_LANES), starts[SF_LANE]));
+    put(r, SF_SCRIPT(frame.done), starts[SF_DONE]);
+    put(r, SF_SCRIPT(frame.place), starts[SF_PLACE]);
+    put(r, SF_SCRIPT(frame.unused), sf_ir_i32(ir, 0));
+    static const int factors[] = {SF_SLOT_SCALE_RE, SF_SLOT_SCALE_IM, SF_SLOT_READ_SIGN,
+                                  SF_SLOT_READ_SIGN};
+    for (int i = 0; i < SF_COUNT(factors); i++)
+        put(r, (sf_record){SF_SCRIPT(frame.factors).offset + (size_t)i * sizeof(sf_slot), 0},
+            sf_ir_param(ir, SF_I64, factors[i]));
+}
+
+/* The first warp copies all but the frame. */
+static void copy_script(const sf_reader *r) {
+    enum { PIECE = 16, ROUND = PIECE * SF_WARP };
+    sf_ir *ir = r->ir;
+    sf_ref thread = sf_ir_special(ir, SF_OP_THREAD), pieces[SF_SCRIPT_BYTES / ROUND + 1][2];
+    sf_ref first = sf_ir_op(ir, SF_OP_MAD, thread, sf_ir_i32(ir, PIECE),
+                            sf_ir_i32(ir, sizeof(sf_script_frame)));
+    sf_place from = {r->space, SF_FORMAT_I64, SF_REUSE_SOON, 2,
+                     .address = sf_ir_op(ir, SF_OP_MAD_WIDE, first, sf_ir_i32(ir, 1), r->script)};
+    sf_place to = {SF_SPACE_SHARED, SF_FORMAT_I64, .count = 2,
+                   .address = sf_ir_op2(ir, SF_OP_ADD, sf_ir_special(ir, SF_OP_SHARED), first)};
+    sf_ir_if(ir, sf_ir_op2(ir, SF_OP_LESS, thread, sf_ir_i32(ir, SF_WARP)));
+    for (int i = 0; i < SF_COUNT(pieces); i++, from.offset += ROUND)
+        sf_ir_load(ir, from, pieces[i]);
+    sf_ir_if(ir, sf_ir_op2(ir, SF_OP_EQUAL, thread, sf_ir_i32(ir, 0)));
+    write_frame(r);
+    sf_ir_end(ir);
+    for (int i = 0; i < SF_COUNT(pieces); i++, to.offset += ROUND) {
+        sf_ref at = sf_ir_op2(ir, SF_OP_ADD, first, sf_ir_i32(ir, to.offset));
+        to.guard = sf_ir_op2(ir, SF_OP_LESS, at, SCRIPT_WORD(r, copied_bytes));
+        sf_ir_store(ir, to, pieces[i]);
+    }
+    sf_ir_end(ir);
+    sf_ir_sync(ir, SF_OP_BARRIER, 0);
 }
 
 /* ---- The steps ---- */
@@ -107,8 +156,7 @@ static void emit_steps(const sf_reader *r, int first, sf_step_choices choices) {
     sf_ir_if(ir, sf_ir_op2(ir, SF_OP_LESS, start, loop.further));
     sf_ir_sync(ir, SF_OP_BARRIER, 0);
     sf_ir_end(ir);
-    sf_emit_step(r, (sf_record){SF_MEMBER(SF_SCRIPT, sf_script, steps).offset, loop.further},
-                 &choices);
+    sf_emit_step(r, (sf_record){SF_SCRIPT(steps).offset, loop.further}, &choices);
     end_records(ir, &loop);
 }
 
@@ -118,7 +166,7 @@ static void emit_real(const sf_reader *r, bool reversed) {
     sf_step_choices others = {false, {1, 2}, {{SF_WAY_SHARED}, {SF_WAY_FOLDED, SF_WAY_TWIDDLED}}};
     for (int part = 0; part < 2; part++) {
         if (part == reversed)
-            sf_emit_step(r, SF_MEMBER(SF_SCRIPT, sf_script, steps), &real);
+            sf_emit_step(r, SF_SCRIPT(steps), &real);
         else
             emit_steps(r, 1, oriented(others, reversed));
         if (part == 0)
@@ -137,13 +185,14 @@ static void emit_complex(const sf_reader *r) {
 }
 
 void sf_emit_generic(sf_ir *ir, const sf_pass *pass) {
-    sf_reader r = {ir, pass->working, .type = pass->working == SF_FORMAT_F64 ? SF_F64 : SF_F32};
+    sf_reader r = {ir, pass->working, pass->working == SF_FORMAT_F64 ? SF_F64 : SF_F32,
+                   SF_SPACE_TABLE, .script = sf_ir_param(ir, SF_I64, SF_SLOT_SCRIPT)};
     ir->sized_at_launch = true;
     ir->threads = sf_generic_threads(pass->working);
     ir->resident_blocks = 1;
-    ir->params = SF_GENERIC_SLOTS;
-    locate_tile(&r);
-    sf_ir_sync(ir, SF_OP_GRID_WAIT, 0);
+    copy_script(&r);
+    r.space = SF_SPACE_SHARED;
+    r.script = sf_ir_special(ir, SF_OP_SHARED);
     if (pass->generic == SF_GENERIC_REAL)
         emit_real(&r, pass->reversed);
     else

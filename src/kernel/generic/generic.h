@@ -6,7 +6,8 @@
 #include "kernel/arguments.h"
 #include "kernel/generic/script.h"
 
-enum { SF_GENERIC_SLOTS = SF_MAX_PASS_SLOTS + sizeof(sf_script) / sizeof(sf_slot) };
+/* Its arguments are those of any pass up to the loops, but for this one. */
+enum { SF_SLOT_SCRIPT = SF_SLOT_TABLES_AGAIN };
 
 /* Of the pass it looks only at `generic`, `working` and, if it is real, `reversed`. */
 void sf_emit_generic(sf_ir *ir, const sf_pass *pass);

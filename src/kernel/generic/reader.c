@@ -1,5 +1,23 @@
 #include "kernel/generic/reader.h"
 
+/* It loads the whole 16 bytes, which then serve the neighbours too. */
+sf_ref sf_script_value(const sf_reader *r, sf_record at, sf_format format) {
+    enum { WIDEST = 16 };
+    size_t bytes = (size_t)sf_format_bytes(format);
+    sf_place place = {r->space,
+                      format,
+                      r->pinned ? SF_REUSE_NEVER : SF_REUSE_SOON,
+                      (int)(WIDEST / bytes),
+                      r->script,
+                      .offset = (int64_t)(at.offset / WIDEST * WIDEST)};
+    if (at.further)
+        place.address = sf_ir_op2(r->ir, SF_OP_ADD, r->script,
+                                  sf_ir_convert(r->ir, sf_ir_type(r->ir, r->script), at.further));
+    sf_ref values[4];
+    sf_ir_load(r->ir, place, values);
+    return values[at.offset % WIDEST / bytes];
+}
+
 sf_ref sf_port_has(const sf_reader *r, bool writing, int feature) {
     sf_ir *ir = r->ir;
     sf_ref features = sf_word(r, SF_PORT(writing, features));
@@ -27,14 +45,14 @@ sf_turn sf_begin_items(const sf_reader *r, sf_record walk, int dims) {
         turn.quotients[i] = sf_ir_op2(ir, SF_OP_MUL_HIGH, item,
                                       sf_word(r, element(reciprocals, i - 1, sizeof(int32_t))));
     sf_ref lane = sf_read_form(r, &turn, SF_MEMBER(walk, sf_script_walk, lane), 0).first;
-    sf_ir_if(ir, sf_ir_op2(ir, SF_OP_LESS, lane, r->live_lanes));
+    sf_ir_if(ir, sf_ir_op2(ir, SF_OP_LESS, lane, sf_word(r, SF_SCRIPT(frame.live_lanes))));
     return turn;
 }
 
 void sf_end_items(const sf_reader *r, const sf_turn *turn) {
     sf_ir *ir = r->ir;
     sf_ir_end(ir);
-    sf_ref threads = sf_word(r, SF_MEMBER(SF_SCRIPT, sf_script, threads));
+    sf_ref threads = sf_word(r, SF_MEMBER(turn->walk, sf_script_walk, threads));
     sf_ir_set(ir, turn->number, sf_ir_op2(ir, SF_OP_ADD, turn->quotients[0], threads));
     sf_ir_repeat(ir, turn->loop);
 }
@@ -70,8 +88,7 @@ sf_ref sf_line_at(const sf_reader *r, sf_line line, int j) {
 
 sf_ref sf_table_address(const sf_reader *r, sf_ref entry) {
     sf_ref bytes = sf_ir_i32(r->ir, 2 * sf_format_bytes(r->working));
-    return sf_ir_op(r->ir, SF_OP_MAD_WIDE, entry, bytes,
-                    sf_ir_param(r->ir, SF_I64, SF_SLOT_TABLES));
+    return sf_ir_op(r->ir, SF_OP_MAD_WIDE, entry, bytes, sf_long_word(r, SF_SCRIPT(frame.tables)));
 }
 
 sf_place sf_complex_place(const sf_reader *r, sf_space space, sf_ref address, sf_ref guard) {
@@ -105,7 +122,8 @@ void sf_access(const sf_reader *r, sf_place place, bool writing, sf_ref singly, 
 }
 
 sf_ref sf_is_spilled(const sf_reader *r, const sf_turn *turn, bool writing, int j) {
-    sf_ref column = sf_line_at(r, sf_read_form(r, turn, SF_PORT(writing, column), r->place), j);
+    sf_ref column = sf_line_at(
+        r, sf_read_form(r, turn, SF_PORT(writing, column), sf_word(r, SF_SCRIPT(frame.place))), j);
     return sf_ir_op2(r->ir, SF_OP_EQUAL, column, sf_word(r, SF_PORT(writing, spilled_column)));
 }
 
@@ -117,11 +135,11 @@ sf_ref sf_is_aligned(const sf_reader *r, sf_ref address) {
 }
 
 sf_complex sf_apply_factors(const sf_reader *r, sf_complex x, bool writing) {
-    sf_ir *ir = r->ir;
     if (writing)
-        x.re = sf_term_multiply(ir, x.re, sf_ir_param(ir, r->type, SF_SLOT_SCALE_RE));
-    x.im = sf_term_multiply(
-        ir, x.im, sf_ir_param(ir, r->type, writing ? SF_SLOT_SCALE_IM : SF_SLOT_READ_SIGN));
+        x.re = sf_term_multiply(r->ir, x.re,
+                                sf_script_value(r, SF_SCRIPT(frame.factors[0]), r->working));
+    sf_record factor = writing ? SF_SCRIPT(frame.factors[1]) : SF_SCRIPT(frame.factors[2]);
+    x.im = sf_term_multiply(r->ir, x.im, sf_script_value(r, factor, r->working));
     return x;
 }
 

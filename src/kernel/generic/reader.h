@@ -10,33 +10,41 @@ typedef struct {
     sf_ir *ir;
     sf_format working;
     sf_type type;
-    /* Of the tile's first element. */
-    sf_ref address[2]; /* reading and writing */
-    sf_ref spill, done, place;
-    sf_ref live_lanes;
+    sf_space space; /* where the script lies */
+    sf_ref script;
+    bool pinned; /* the compiler may not move loads of the script out of a loop */
 } sf_reader;
 
-/* A part of the script: at this byte of the arguments, and `further` on if that is set. */
+/* A part of the script: at this byte, and `further` on if that is set. */
 typedef struct {
     size_t offset;
     sf_ref further;
 } sf_record;
 
-#define SF_SCRIPT ((sf_record){SF_MAX_PASS_SLOTS * sizeof(sf_slot), 0})
+#define SF_SCRIPT(member) ((sf_record){offsetof(sf_script, member), 0})
 #define SF_MEMBER(record, type, member)                                                            \
     ((sf_record){(record).offset + offsetof(type, member), (record).further})
 #define SF_PORT(writing, member)                                                                   \
-    ((sf_record){SF_MEMBER(SF_SCRIPT, sf_script, ports).offset +                                   \
-                     (size_t)(writing) * sizeof(sf_script_port) +                                  \
-                     offsetof(sf_script_port, member),                                             \
-                 0})
+    ((writing) ? SF_SCRIPT(ports[SF_WRITING].member) : SF_SCRIPT(ports[SF_READING].member))
+
+sf_ref sf_script_value(const sf_reader *r, sf_record at, sf_format format);
 
 static inline sf_ref sf_word(const sf_reader *r, sf_record at) {
-    return sf_ir_param_at(r->ir, SF_I32, at.offset, at.further);
+    return sf_script_value(r, at, SF_FORMAT_I32);
 }
 
 static inline sf_ref sf_long_word(const sf_reader *r, sf_record at) {
-    return sf_ir_param_at(r->ir, SF_I64, at.offset, at.further);
+    return sf_script_value(r, at, SF_FORMAT_I64);
+}
+
+static inline sf_ref sf_tile_start(const sf_reader *r, bool writing) {
+    return sf_long_word(r, writing ? SF_SCRIPT(frame.address[SF_WRITING])
+                                   : SF_SCRIPT(frame.address[SF_READING]));
+}
+
+/* Comes before a thread's first load of data. All its stores follow some thread's load. */
+static inline void sf_await_input(const sf_reader *r) {
+    sf_ir_sync(r->ir, SF_OP_GRID_WAIT, 0);
 }
 
 sf_ref sf_port_has(const sf_reader *r, bool writing, int feature);
@@ -67,7 +75,8 @@ sf_ref sf_table_address(const sf_reader *r, sf_ref entry);
 sf_place sf_complex_place(const sf_reader *r, sf_space space, sf_ref address, sf_ref guard);
 sf_complex sf_load_complex(const sf_reader *r, sf_place place);
 void sf_store_complex(const sf_reader *r, sf_place place, sf_complex x);
-/* A load or a store. With `singly` set the parts go one by one, the second only where that holds. */
+/* A load or a store. With `singly` set the parts go one by one, the second only where that holds.
+ */
 void sf_access(const sf_reader *r, sf_place place, bool writing, sf_ref singly, sf_complex *x);
 sf_ref sf_is_spilled(const sf_reader *r, const sf_turn *turn, bool writing, int j);
 sf_ref sf_is_aligned(const sf_reader *r, sf_ref address);

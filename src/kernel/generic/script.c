@@ -15,13 +15,14 @@ typedef struct {
     const sf_pass *pass;
     sf_tables *tables;
     int element_bytes;
+    int32_t tile_offset;
 } author;
 
 /* ---- Forms ---- */
 
 /* With quotients alone, each slope stands less what the dim before it has run up. */
 static sf_script_address address_form(const sf_generic_step *step, slopes s) {
-    sf_script_address form = {.step = step->held < 0 ? 0 : s.of[step->held]};
+    sf_script_address form = {.step = s.of[sf_max(step->held, 0)]};
     int64_t run_up = 0;
     for (int i = 0; i < step->order_count; i++) {
         form.of[i] = s.of[step->order[i]] - run_up;
@@ -66,8 +67,10 @@ static sf_script_walk walk_of(const author *a, const sf_generic_step *step) {
     slopes bytes = {{0}};
     for (int d = 0; d < a->outline.dim_count; d++)
         bytes.of[d] = a->outline.dims[d].stride * a->element_bytes;
-    sf_script_walk walk = {step->items, .shared = narrow_form(step, bytes),
+    sf_script_walk walk = {step->items, .threads = a->pass->threads,
+                           .shared = narrow_form(step, bytes),
                            .lane = narrow_form(step, channel_slopes(a, SF_LANE, SF_SIGNAL, 1))};
+    walk.shared.start = a->tile_offset;
     /* A pass that cuts no axis into lanes has a count of zero. */
     walk.lane.start = a->pass->axes[sf_max(0, a->pass->axis_count - 1)].step[SF_LANE] ? 0 : -1;
     /* These are exact, because a tile has fewer than 2^16 items. */
@@ -132,14 +135,28 @@ static void write_step(const author *a, sf_script_step *to, const sf_generic_ste
     bool backwards = sf_first_side(a->pass) != sf_read_side(a->pass);
     *to = (sf_script_step){
         step->radix, {step->ways[backwards], step->ways[!backwards]}, .walk = walk_of(a, step)};
+    if (step->ways[SF_WRITING] == SF_WAY_TWIDDLED)
+        (step->returning || a->outline.dims[step->held].rest > 1 ? set_twiddles : set_filter)(a, to,
+                                                                                              step);
+    to->writing_way = to->ways[SF_WRITING];
     to->writing_step = to->walk.shared.step;
-    if (step->ways[SF_WRITING] != SF_WAY_TWIDDLED)
-        return;
-    (step->returning || a->outline.dims[step->held].rest > 1 ? set_twiddles : set_filter)(a, to,
-                                                                                          step);
+    to->writing_table_step = to->table.step;
 }
 
 /* ---- Ports ---- */
+
+static sf_script_limit limit_of(sf_script_form form, int64_t bound) {
+    int64_t step = sf_max(1, form.step);
+    sf_reciprocal reciprocal = sf_reciprocal_of(step);
+    return (sf_script_limit){
+        (int32_t)sf_min((SF_GENERIC_COPIED - 1) * (int64_t)form.step + 1, bound),
+        form.step ? 1 : SF_GENERIC_COPIED,
+        (int32_t)step - 1,
+        reciprocal.multiplier,
+        reciprocal.shift,
+        (int32_t)bound,
+        .form = form};
+}
 
 static void set_bound(const author *a, sf_script_port *port, const sf_generic_step *step,
                       int side) {
@@ -147,10 +164,10 @@ static void set_bound(const author *a, sf_script_port *port, const sf_generic_st
     bool in_long_chirp = side == SF_SIGNAL && pass->chirp_bound;
     int64_t length = in_long_chirp ? pass->chirp_length : pass->axes[0].length;
     port->index =
-        in_long_chirp ? narrow_form(step, channel_slopes(a, SF_PLACE, side, 1)) : port->position;
-    port->index_per_place = in_long_chirp;
-    port->bound = in_long_chirp ? (int32_t)pass->chirp_bound
-                                : (int32_t)sf_max(1, sf_axis_length(pass, 0, side));
+        in_long_chirp
+            ? limit_of(narrow_form(step, channel_slopes(a, SF_PLACE, side, 1)), pass->chirp_bound)
+            : limit_of(port->position, sf_max(1, sf_axis_length(pass, 0, side)));
+    port->index.per_place = in_long_chirp;
     port->middle = length % 2 ? 0 : (int32_t)(length / 2);
     if (!in_long_chirp && pass->axes[0].method != SF_BLUESTEIN)
         return;
@@ -204,9 +221,9 @@ static void write_port(const author *a, sf_script_port *port, int side) {
         port->features |= SF_PORT_HALVES | (pass->axes[1].radix_count ? 0 : SF_PORT_EDGES);
     if (s->staged) {
         port->copy = walk_of(a, step);
-        port->copied = narrow_form(step, only(step->held));
-        port->copied.step = (int32_t)sf_max(1, port->copied.step);
-        port->copied_size = step->held < 0 ? 1 : o->dims[step->held].size;
+        port->copied = limit_of(narrow_form(step, only(step->held)),
+                                step->held < 0 ? 1 : o->dims[step->held].size);
+        port->copied.is_lane = port->copy.lane.step != 0;
     }
     port->position = narrow_form(step, position_slopes(a, side));
     port->done = narrow_form(step, channel_slopes(a, SF_DONE, side, 1));
@@ -230,7 +247,8 @@ int32_t sf_write_script(sf_script *script, sf_tables *tables, const sf_pass *pas
     sf_begin_tables(tables, pass->working);
     int count = a.outline.step_count;
     memset(script, 0, sizeof *script);
-    script->threads = pass->threads;
+    script->copied_bytes = a.tile_offset =
+        (int32_t)(offsetof(sf_script, steps) + (size_t)count * sizeof *script->steps);
     script->loop_count = pass->loop_count;
     script->step_count = count;
     script->reads_spectrum = pass->reversed;
@@ -239,5 +257,5 @@ int32_t sf_write_script(sf_script *script, sf_tables *tables, const sf_pass *pas
         write_step(&a, &script->steps[backwards && i > 0 ? count - i : i], &a.outline.steps[i]);
     write_port(&a, &script->ports[SF_READING], sf_read_side(pass));
     write_port(&a, &script->ports[SF_WRITING], sf_written_side(pass));
-    return a.outline.elements * a.element_bytes;
+    return a.tile_offset + a.outline.elements * a.element_bytes;
 }

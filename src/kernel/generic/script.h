@@ -1,36 +1,52 @@
-/* A generic kernel serves every pass. It reads this script, which follows the slots of its loops,
- * and chooses among generated butterflies as it runs. */
+/* A generic kernel serves every pass. It follows this script, choosing among generated butterflies.
+ *
+ * Each block first copies the script to shared memory, while the kernel before it still runs. As
+ * arguments it would slow the launch, and every step would wait for the cache of constants. */
 #ifndef SF_KERNEL_GENERIC_SCRIPT_H
 #define SF_KERNEL_GENERIC_SCRIPT_H
 
+#include "kernel/arguments.h"
 #include "kernel/generic/outline.h"
 #include "kernel/tables.h"
 
 /* A linear function of an item's digits, written in the quotients of its number. */
 typedef struct {
-    int32_t of[SF_GENERIC_DIMS];
+    _Alignas(16) int32_t of[SF_GENERIC_DIMS];
     int32_t start, step; /* the step leads from one of the item's values to the next */
 } sf_script_form;
 
 typedef struct {
-    int64_t of[SF_GENERIC_DIMS], step;
+    _Alignas(16) int64_t of[SF_GENERIC_DIMS];
+    int64_t step, unused;
 } sf_script_address;
+
+/* How many of an item's values stay below a bound that lies so far beyond the first:
+ * (min(distance, cap) * scale + round) / step. */
+typedef struct {
+    _Alignas(16) int32_t cap;
+    int32_t scale, round;
+    uint32_t multiplier, shift;
+    int32_t bound, is_lane, per_place;
+    sf_script_form form;
+} sf_script_limit;
 
 /* How a step's items lie in the tile. */
 typedef struct {
     int32_t items;
     uint32_t reciprocals[SF_GENERIC_DIMS - 1]; /* the high half of a product is a quotient */
+    int32_t threads, unused;
     sf_script_form shared, lane;
 } sf_script_walk;
 
+/* Words that are wanted together share 16 bytes, which one load fetches. */
 typedef struct {
-    int32_t radix;
+    _Alignas(16) int32_t radix;
     int32_t ways[2]; /* reading and writing */
     int32_t entries_per_done;
     sf_script_walk walk;
     sf_script_form table; /* in entries */
-    /* A compiler that saw this to equal the walk's would keep every address in a register. */
-    int32_t writing_step, unused;
+    /* Copies, so that no register holds the originals during the butterfly. */
+    int32_t writing_way, writing_step, writing_table_step, unused;
 } sf_script_step;
 
 enum {
@@ -47,16 +63,11 @@ enum {
 /* One side in global memory. The forms belong to its copy, or else to the step that reaches it. */
 typedef struct {
     int32_t features, format, scalar_bytes;
-    int32_t copied_size; /* of the dim of which an item copies several values */
-    sf_script_address global;
-    sf_script_walk copy; /* without items if the side is not staged */
-    sf_script_form copied;
-
-    /* Values whose index reaches the bound read as zero, and are not written. */
-    sf_script_form index;
-    int32_t bound, index_per_place;
     int32_t middle; /* the index of the second edge */
-    int32_t chirp;  /* where it begins, in entries */
+    sf_script_address global;
+    sf_script_walk copy;    /* without items if the side is not staged */
+    sf_script_limit copied; /* along the dim of which an item copies several values */
+    sf_script_limit index;  /* beyond it, values read as zero and are not written */
 
     sf_script_form position, done;
     int64_t modulus; /* the length of the whole axis */
@@ -65,19 +76,33 @@ typedef struct {
     int64_t fold_step;
     int32_t done_length, fold_radix;
     uint32_t fold_multiplier, fold_shift;
+    int32_t spilled_column, chirp /* in entries */, unused[2];
 
     sf_script_address spill;
     sf_script_form column;
-    int32_t spilled_column, unused;
 } sf_script_port;
 
+/* What a block finds out about its tile and the call. */
 typedef struct {
-    int32_t threads, loop_count, step_count;
-    int32_t reads_spectrum;
+    int64_t address[2]; /* reading and writing */
+    int64_t spill, tables;
+    int32_t live_lanes, done, place, unused;
+    sf_slot factors[4]; /* the scales of the two parts, and the sign to read with */
+} sf_script_frame;
+
+/* Its bytes are the cache key. */
+typedef struct {
+    sf_script_frame frame;
+    int32_t step_count, loop_count, reads_spectrum;
+    int32_t copied_bytes;    /* the tile follows them in shared memory */
     sf_script_port ports[2]; /* reading and writing */
     /* In the order of execution, except that a real step always comes first. */
     sf_script_step steps[SF_GENERIC_STEPS];
+    sf_slot grid[SF_MAX_PASS_SLOTS]; /* for its loops; the caller sets it */
 } sf_script;
+
+/* The most shared memory that goes to the script. */
+enum { SF_SCRIPT_BYTES = offsetof(sf_script, grid) };
 
 /* Also lists the tables. Returns the bytes of shared memory. */
 int32_t sf_write_script(sf_script *script, sf_tables *tables, const sf_pass *pass);

@@ -106,10 +106,10 @@ static double side_cycles(const sf_generic_coefficients *c, const sf_card *card,
            (1 - misses) * cached * c->cached_byte + scattered;
 }
 
-/* Calls that follow each other wait for the host. */
-static double with_launch(const sf_generic_coefficients *c, const sf_card *card, double cycles) {
-    double us = cycles / card->megahertz, host = c->host_launch_us;
-    return sqrt(sqrt(us * us * us * us + host * host * host * host));
+/* Calls that follow each other also wait for the host, which takes about this long for a launch. */
+double sf_with_launch(double us) {
+    const double host_us = 4;
+    return sqrt(sqrt(us * us * us * us + host_us * host_us * host_us * host_us));
 }
 
 double sf_predict_generic(const sf_generic_coefficients *c, const sf_card *card,
@@ -130,13 +130,13 @@ double sf_predict_generic(const sf_generic_coefficients *c, const sf_card *card,
     double busy = sf_greater(memory, w.issue) + unhidden * sf_lesser(memory, w.issue);
     double waiting =
         (double)sf_ceil_div(share, resident) * (w.latency + misses * c->memory_latency);
-    return with_launch(c, card, c->kernel_start + hypot(waiting, (double)share * busy));
+    return (c->kernel_start + hypot(waiting, (double)share * busy)) / card->megahertz;
 }
 
 double sf_least_generic(const sf_card *card, double bytes) {
     const sf_generic_coefficients *c = &sf_generic_fitted;
     double misses = miss_rate(c, card, bytes);
     double per_byte = misses * memory_cycles_per_byte(c, card) + (1 - misses) * c->cached_byte;
-    return with_launch(
-        c, card, c->kernel_start + hypot(c->block_latency, bytes / card->processors * per_byte));
+    double cycles = c->kernel_start + hypot(c->block_latency, bytes / card->processors * per_byte);
+    return sf_with_launch(cycles / card->megahertz);
 }

@@ -7,7 +7,7 @@
 /* Each is a factor on what its name says, with cycles as the unit of time. */
 /* clang-format off */
 #define SF_GENERIC_COEFFICIENTS(X) \
-    X(host_launch_us) X(kernel_start) X(block_latency) X(step_latency) X(round_latency) \
+    X(kernel_start) X(block_latency) X(step_latency) X(round_latency) \
     X(serial_instruction) X(memory_latency) X(issue) X(block_start) X(warp_start) \
     X(item) X(value) X(double_arithmetic) X(copy) X(twiddles) \
     X(chirp) X(fold) X(cache_reach) X(memory_byte) X(cached_byte) \
@@ -28,9 +28,11 @@ int64_t sf_generic_values(const sf_pass *pass);
 /* The adjacent bytes that neighbouring threads reach on one side, if that is not staged. */
 int64_t sf_direct_run(const sf_pass *pass, int side);
 
-/* Microseconds. */
+/* Microseconds on the GPU. */
 double sf_predict_generic(const sf_generic_coefficients *c, const sf_card *card,
                           const sf_pass *pass, const sf_grid *grid);
+
+double sf_with_launch(double us);
 
 /* What no pass over this many bytes, read and written together, can beat. */
 double sf_least_generic(const sf_card *card, double bytes);

@@ -2,7 +2,13 @@
 #ifndef SF_PLAN_GENERIC_RADICES_H
 #define SF_PLAN_GENERIC_RADICES_H
 
-#include "kernel/generic/outline.h"
+#include "base/card.h"
+#include "kernel/generic/script.h"
+
+/* The shared memory that is left for a tile. */
+static inline int64_t sf_generic_room(const sf_card *card) {
+    return card->shared_per_block - SF_SCRIPT_BYTES;
+}
 
 /* The least padded length for Bluestein's convolution. */
 int64_t sf_generic_padding(int64_t length, bool real);

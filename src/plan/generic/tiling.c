@@ -30,7 +30,7 @@ static int dim_count(const sf_pass *pass) {
 static bool choose_radices(sf_pass *pass, const sf_card *card) {
     for (int a = 0; a < pass->axis_count; a++)
         if (!sf_choose_generic_radices(&pass->axes[a], a == 0 && pass->halved,
-                                       card->shared_per_block / element_bytes(pass)) ||
+                                       sf_generic_room(card) / element_bytes(pass)) ||
             (sf_is_convolved(&pass->axes[a]) && pass->axis_count > 1))
             return false;
     return true;
@@ -57,13 +57,14 @@ static void set_threads(sf_pass *pass, const sf_card *card, int radix) {
     int most = sf_generic_threads(pass->working);
     int64_t values = sf_generic_values(pass), items = sf_ceil_div(values, radix);
     pass->threads = (int32_t)sf_round_up(sf_ceil_div(items, sf_ceil_div(items, most)), SF_WARP);
-    int64_t shared = values * element_bytes(pass) + SF_RESERVED_SHARED;
+    int64_t shared = values * element_bytes(pass) + SF_SCRIPT_BYTES + SF_RESERVED_SHARED;
     pass->resident_blocks =
         (int32_t)sf_max(1, sf_min(sf_min(most / pass->threads, card->blocks_per_processor),
                                   card->shared_per_processor / shared));
     /* Padding may take what costs no resident block. */
-    int64_t room = card->shared_per_processor / pass->resident_blocks - SF_RESERVED_SHARED;
-    pass->shared_limit = (int32_t)sf_min(sf_min(room, card->shared_per_block), shared + shared / 4);
+    int64_t room =
+        card->shared_per_processor / pass->resident_blocks - SF_RESERVED_SHARED - SF_SCRIPT_BYTES;
+    pass->shared_limit = (int32_t)sf_min(sf_min(room, sf_generic_room(card)), shared + shared / 4);
 }
 
 static void try_lanes(sf_tiling *best, const sf_model *model, const sf_draft *draft,
@@ -82,8 +83,9 @@ static void try_lanes(sf_tiling *best, const sf_model *model, const sf_draft *dr
     }
     for (int i = 0; i < 1 + (largest > smallest); i++) {
         set_threads(pass, model->card, i ? largest : smallest);
-        trial.us = sf_predict_generic(&sf_generic_fitted, model->card, pass, &trial.grid) *
-                   sf_noise(model, pass, sizeof *pass);
+        trial.us =
+            sf_with_launch(sf_predict_generic(&sf_generic_fitted, model->card, pass, &trial.grid)) *
+            sf_noise(model, pass, sizeof *pass);
         if (trial.us < best->us)
             *best = trial;
     }
@@ -92,7 +94,7 @@ static void try_lanes(sf_tiling *best, const sf_model *model, const sf_draft *dr
 static void try_kernel(sf_tiling *best, const sf_model *model, sf_draft *draft, sf_generic kernel) {
     draft->pass.generic = kernel;
     int64_t line_bytes = sf_generic_values(&draft->pass) * element_bytes(&draft->pass);
-    int64_t fitting = model->card->shared_per_block / line_bytes, lines = sf_line_count(draft);
+    int64_t fitting = sf_generic_room(model->card) / line_bytes, lines = sf_line_count(draft);
     int64_t most =
         sf_min(fitting, sf_max(sf_max(ROOMY_LINES, ROOMY_TILE / line_bytes), lines >> 24));
     /* Few lines to a tile pay only as far as they spread a small problem over the card. */
