@@ -16,7 +16,7 @@ static bool show_cache(void) {
     skipfft_cache_info cache;
     if (!succeeded(skipfft_cache_query(&cache)))
         return false;
-    printf("%s: %" PRIu64 " kernel%s, %.1f MiB", cache.folder[0] ? cache.folder : "no folder",
+    printf("%s: %" PRIu64 " file%s, %.1f MiB", cache.folder[0] ? cache.folder : "no folder",
            cache.entries, cache.entries == 1 ? "" : "s", (double)cache.bytes * 0x1p-20);
     if (cache.limit_bytes)
         printf(" of %" PRIu64 " MiB\n", cache.limit_bytes >> 20);

@@ -4,6 +4,15 @@ function(skipfft_add_test name)
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
 endfunction()
 
+# The same once for each effort, as NAME.instant and NAME.tuned. The default effort would give the
+# tests' small problems the generic kernels alone.
+function(skipfft_add_test_by_effort name)
+  foreach(effort instant tuned)
+    skipfft_add_test(${name}.${effort} ${ARGN})
+    set_tests_properties(${name}.${effort} PROPERTIES ENVIRONMENT SKIPFFT_EFFORT=${effort})
+  endforeach()
+endfunction()
+
 add_subdirectory(support)
 add_subdirectory(api)
 add_subdirectory(internal)

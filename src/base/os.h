@@ -4,6 +4,7 @@
 
 #include <pthread.h>
 #include <stddef.h>
+#include <stdint.h>
 
 typedef pthread_mutex_t sf_mutex;
 #define SF_MUTEX_INIT PTHREAD_MUTEX_INITIALIZER
@@ -14,6 +15,11 @@ void sf_unlock(sf_mutex *mutex);
 /* Runs task(shared, i) for every i below `count`, each on a thread of its own where one can be
  * had, and returns when all are done. */
 void sf_run_together(int count, void (*task)(void *shared, int index), void *shared);
+
+/* Runs task(shared, begin, end) on ranges that cover `count`, on as many threads as there are
+ * processors, but with at least `grain` to each. */
+void sf_share_out(int64_t count, int64_t grain, void (*task)(const void *, int64_t, int64_t),
+                  const void *shared);
 
 /* NULL if the variable is unset or empty. */
 const char *sf_environment(const char *name);

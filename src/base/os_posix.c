@@ -6,6 +6,9 @@
 #include <stdint.h>
 #include <stdlib.h>
 #include <time.h>
+#include <unistd.h>
+
+#include "base/number.h"
 
 void sf_lock(sf_mutex *mutex) {
     pthread_mutex_lock(mutex);
@@ -39,6 +42,26 @@ static void *run_range(void *argument) {
 void sf_run_together(int count, void (*task)(void *shared, int index), void *shared) {
     if (count > 0)
         run_range(&(task_range){task, shared, count});
+}
+
+typedef struct {
+    void (*task)(const void *, int64_t, int64_t);
+    const void *shared;
+    int64_t count, each;
+} shares;
+
+static void run_share(void *all, int index) {
+    const shares *s = all;
+    s->task(s->shared, index * s->each, sf_min(s->count, (index + 1) * s->each));
+}
+
+void sf_share_out(int64_t count, int64_t grain, void (*task)(const void *, int64_t, int64_t),
+                  const void *shared) {
+    enum { MOST_THREADS = 16 };
+    int64_t threads = sf_min(count / grain, MOST_THREADS);
+    threads = threads > 1 ? sf_max(1, sf_min(threads, sysconf(_SC_NPROCESSORS_ONLN))) : 1;
+    sf_run_together((int)threads, run_share,
+                    &(shares){task, shared, count, sf_ceil_div(count, threads)});
 }
 
 const char *sf_environment(const char *name) {

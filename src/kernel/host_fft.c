@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/number.h"
+#include "base/os.h"
 #include "kernel/pass.h"
 
 /* Sines are slow, so all but a few entries are products of two such. */
@@ -104,21 +105,37 @@ static inline void butterfly(const sf_pair *roots, int radix, const sf_pair *x, 
 }
 
 /* One of Stockham's stages: `width` interleaved transforms become `width * radix` shorter ones. */
-static inline void stage(const sf_circle *circle, const sf_pair *from, sf_pair *to, int radix,
-                         int64_t width) {
-    int64_t span = circle->modulus / radix;
+typedef struct {
+    const sf_circle *circle;
+    const sf_pair *from;
+    sf_pair *to;
+    int radix;
+    int64_t width;
+} stage;
+
+static inline void run_butterflies(const stage *s, int radix, int64_t begin, int64_t end) {
+    int64_t span = s->circle->modulus / radix, width = s->width;
     sf_pair roots[SF_MAX_RADIX], twiddles[SF_MAX_RADIX], bins[SF_MAX_RADIX];
     for (int j = 0; j < radix; j++)
-        roots[j] = sf_circle_at(circle, j * span);
-    for (int64_t start = 0; start < span; start += width) {
+        roots[j] = sf_circle_at(s->circle, j * span);
+    for (int64_t start = begin / width * width; start < end; start += width) {
         for (int k = 1; k < radix; k++)
-            twiddles[k] = sf_circle_at(circle, k * start);
-        for (int64_t i = 0; i < width; i++) {
-            butterfly(roots, radix, from + start + i, span, bins);
+            twiddles[k] = sf_circle_at(s->circle, k * start);
+        for (int64_t i = sf_max(0, begin - start); i < sf_min(width, end - start); i++) {
+            butterfly(roots, radix, s->from + start + i, span, bins);
             for (int k = 0; k < radix; k++)
-                to[start * radix + k * width + i] = k ? times(bins[k], twiddles[k]) : bins[k];
+                s->to[start * radix + k * width + i] = k ? times(bins[k], twiddles[k]) : bins[k];
         }
     }
+}
+
+/* With a constant radix, the commonest stage is unrolled. */
+static void run_stage(const void *shared, int64_t begin, int64_t end) {
+    const stage *s = shared;
+    if (s->radix == 4)
+        run_butterflies(s, 4, begin, end);
+    else
+        run_butterflies(s, s->radix, begin, end);
 }
 
 skipfft_status sf_host_fft(sf_pair *data, int64_t length, sf_format working) {
@@ -127,11 +144,8 @@ skipfft_status sf_host_fft(sf_pair *data, int64_t length, sf_format working) {
     sf_pair *spare = malloc((size_t)length * sizeof *spare), *from = data, *to = spare;
     for (int64_t width = 1; spare && width < length;) {
         int radix = length / width % 4 == 0 ? 4 : (int)sf_smallest_factor(length / width);
-        /* With a constant radix, the commonest stage is unrolled. */
-        if (radix == 4)
-            stage(&circle, from, to, 4, width);
-        else
-            stage(&circle, from, to, radix, width);
+        sf_share_out(length / radix, SF_TABLE_GRAIN, run_stage,
+                     &(stage){&circle, from, to, radix, width});
         width *= radix;
         sf_pair *written = to;
         to = from;

@@ -7,6 +7,9 @@
 #include "base/error.h"
 #include "base/format.h"
 
+/* This many values of a table are worth a thread. */
+enum { SF_TABLE_GRAIN = 1 << 15 };
+
 typedef struct {
     double re, im;
 } sf_pair;

@@ -5,6 +5,7 @@
 
 #include "base/card.h"
 #include "base/number.h"
+#include "base/os.h"
 #include "kernel/host_fft.h"
 
 /* ---- Listing ---- */
@@ -41,7 +42,11 @@ typedef struct {
     sf_format working;
     const sf_table *table;
     void *memory;
+    sf_circle circle;
+    sf_pair *response; /* of a filter, and then its spectrum */
 } target;
+
+typedef void (*range_filler)(const void *t, int64_t begin, int64_t end);
 
 static void put(const target *t, int64_t at, sf_pair value) {
     if (t->working == SF_FORMAT_F64) {
@@ -52,19 +57,28 @@ static void put(const target *t, int64_t at, sf_pair value) {
     }
 }
 
-static skipfft_status fill_roots(const target *t) {
-    const sf_table *table = t->table;
-    sf_circle circle;
-    SF_TRY(sf_circle_create(&circle, table->modulus, t->working));
-    for (int64_t row = 0; row < table->rows; row++) {
-        int64_t step = sf_multiply_mod(row, table->multiplier, table->modulus), power = 0;
-        for (int64_t column = 0; column < table->columns; column++) {
-            put(t, row * table->columns + column, sf_circle_at(&circle, power));
-            power += power + step < table->modulus ? step : step - table->modulus;
+static skipfft_status fill_on_circle(target *t, int64_t modulus, int64_t count, range_filler fill) {
+    SF_TRY(sf_circle_create(&t->circle, modulus, t->working));
+    sf_share_out(count, SF_TABLE_GRAIN, fill, t);
+    sf_circle_free(&t->circle);
+    return SKIPFFT_OK;
+}
+
+static void put_roots(const void *shared, int64_t begin, int64_t end) {
+    const target *t = shared;
+    int64_t columns = t->table->columns, modulus = t->table->modulus;
+    for (int64_t at = begin; at < end;) {
+        int64_t step = sf_multiply_mod(at / columns, t->table->multiplier, modulus);
+        int64_t power = sf_multiply_mod(at % columns, step, modulus);
+        for (int64_t stop = sf_min(end, (at / columns + 1) * columns); at < stop; at++) {
+            put(t, at, sf_circle_at(&t->circle, power));
+            power += power + step < modulus ? step : step - modulus;
         }
     }
-    sf_circle_free(&circle);
-    return SKIPFFT_OK;
+}
+
+static skipfft_status fill_roots(target *t) {
+    return fill_on_circle(t, t->table->modulus, t->table->rows * t->table->columns, put_roots);
 }
 
 /* ---- Bluestein ---- */
@@ -74,42 +88,47 @@ static sf_pair chirp_at(const sf_circle *circle, int64_t n) {
     return sf_circle_at(circle, n * n % circle->modulus);
 }
 
-static skipfft_status fill_chirp(const target *t) {
-    sf_circle circle;
-    SF_TRY(sf_circle_create(&circle, 2 * t->table->modulus, t->working));
-    for (int64_t n = 0; n < t->table->columns; n++)
-        put(t, n, chirp_at(&circle, n));
-    sf_circle_free(&circle);
-    return SKIPFFT_OK;
+static void put_chirp(const void *shared, int64_t begin, int64_t end) {
+    const target *t = shared;
+    for (int64_t n = begin; n < end; n++)
+        put(t, n, chirp_at(&t->circle, n));
+}
+
+static skipfft_status fill_chirp(target *t) {
+    return fill_on_circle(t, 2 * t->table->modulus, t->table->columns, put_chirp);
 }
 
 /* The conjugate chirp at every distance from an input to a wanted output. */
-static void bluestein_response(const sf_table *table, const sf_circle *circle, sf_pair *response) {
-    int64_t padded = table->done_length * table->columns;
-    for (int64_t n = 0; n < table->modulus; n++) {
-        sf_pair value = chirp_at(circle, n);
+static void bluestein_response(const void *shared, int64_t begin, int64_t end) {
+    const target *t = shared;
+    int64_t padded = t->table->done_length * t->table->columns;
+    for (int64_t n = begin; n < end; n++) {
+        sf_pair value = chirp_at(&t->circle, n);
         value.im = -value.im;
-        response[n ? padded - n : 0] = value;
-        if (n < table->multiplier)
-            response[n] = value;
+        t->response[n ? padded - n : 0] = value;
+        if (n < t->table->multiplier)
+            t->response[n] = value;
     }
 }
 
 /* The chirp at every sum of an input's and an output's index, backwards: a second forward transform
  * in place of an inverse one turns the order round again. */
-static void correlation_response(const sf_table *table, const sf_circle *circle,
-                                 sf_pair *response) {
-    int64_t padded = table->done_length * table->columns;
-    for (int64_t sum = 0; sum < table->modulus + table->multiplier - 1; sum++)
-        response[sum ? padded - sum : 0] = chirp_at(circle, sum);
+static void correlation_response(const void *shared, int64_t begin, int64_t end) {
+    const target *t = shared;
+    int64_t padded = t->table->done_length * t->table->columns;
+    for (int64_t sum = begin; sum < end; sum++)
+        t->response[sum ? padded - sum : 0] = chirp_at(&t->circle, sum);
 }
 
 /* ---- Rader ---- */
 
-static void rader_response(const sf_table *table, const sf_circle *circle, sf_pair *response) {
-    int64_t prime = table->modulus, generator = sf_primitive_root(prime), power = 1;
+/* It has too few values to be shared out. */
+static void rader_response(const void *shared, int64_t begin, int64_t end) {
+    (void)begin, (void)end;
+    const target *t = shared;
+    int64_t prime = t->table->modulus, generator = sf_primitive_root(prime), power = 1;
     for (int64_t exponent = 0; exponent < prime - 1; exponent++) {
-        response[exponent ? prime - 1 - exponent : 0] = sf_circle_at(circle, power);
+        t->response[exponent ? prime - 1 - exponent : 0] = sf_circle_at(&t->circle, power);
         power = power * generator % prime;
     }
 }
@@ -145,7 +164,7 @@ static int64_t bin_at(const sf_table_digits *digits, int level, int64_t position
 }
 
 /* Four digits' indices lie together, so that one load fetches them. */
-static skipfft_status fill_order(const target *t) {
+static skipfft_status fill_order(target *t) {
     int64_t prime = t->table->modulus, rest = t->table->columns;
     int32_t *powers = malloc((size_t)prime * sizeof *powers), *order = t->memory;
     if (!powers)
@@ -165,51 +184,53 @@ static skipfft_status fill_order(const target *t) {
 /* ---- Filters ---- */
 
 /* The last digit goes first, since neighbouring threads hold the same one. */
-static void arrange_filter(const target *t, const sf_pair *spectrum) {
+static void arrange_filter(const void *shared, int64_t begin, int64_t end) {
+    const target *t = shared;
     const sf_table_digits *digits = &t->table->digits;
     int64_t columns = t->table->columns, radix = digits->radices[digits->count - 1];
     int64_t done_length = t->table->done_length;
     double length = (double)(done_length * columns);
-    for (int64_t position = 0; position < columns; position++) {
+    for (int64_t position = begin; position < end; position++) {
         int64_t bin = bin_at(digits, 0, position);
         int64_t column = position % radix * (columns / radix) + position / radix;
         for (int64_t row = 0; row < sf_min(t->table->rows, done_length); row++) {
-            sf_pair value = spectrum[row + done_length * bin];
+            sf_pair value = t->response[row + done_length * bin];
             put(t, row * columns + column, (sf_pair){value.re / length, value.im / length});
         }
     }
 }
 
-static skipfft_status fill_filter(const target *t) {
+static skipfft_status fill_response(target *t) {
+    int64_t length = t->table->modulus;
+    if (t->table->kind == SF_TABLE_RADER_FILTER)
+        return fill_on_circle(t, length, 1, rader_response);
+    if (t->table->kind == SF_TABLE_FILTER)
+        return fill_on_circle(t, 2 * length, length, bluestein_response);
+    return fill_on_circle(t, 2 * length, length + t->table->multiplier - 1, correlation_response);
+}
+
+static skipfft_status fill_filter(target *t) {
     const sf_table *table = t->table;
     int64_t length = table->done_length * table->columns;
-    sf_pair *response = calloc((size_t)length, sizeof *response);
-    if (!response)
-        return sf_out_of_memory("a convolution's filter");
-    bool rader = table->kind == SF_TABLE_RADER_FILTER;
-    sf_circle circle;
+    t->response = calloc((size_t)length, sizeof *t->response);
     skipfft_status status =
-        sf_circle_create(&circle, rader ? table->modulus : 2 * table->modulus, t->working);
-    if (status == SKIPFFT_OK) {
-        (rader                            ? rader_response
-         : table->kind == SF_TABLE_FILTER ? bluestein_response
-                                          : correlation_response)(table, &circle, response);
-        sf_circle_free(&circle);
-        status = sf_host_fft(response, length, t->working);
-    }
+        t->response ? fill_response(t) : sf_out_of_memory("a convolution's filter");
     if (status == SKIPFFT_OK)
-        arrange_filter(t, response);
-    free(response);
+        status = sf_host_fft(t->response, length, t->working);
+    if (status == SKIPFFT_OK)
+        sf_share_out(table->columns, sf_ceil_div(SF_TABLE_GRAIN, table->done_length),
+                     arrange_filter, t);
+    free(t->response);
     return status;
 }
 
 skipfft_status sf_tables_fill(const sf_tables *tables, void *memory) {
-    static skipfft_status (*const fill[])(const target *) = {
+    static skipfft_status (*const fill[])(target *) = {
         [SF_TABLE_ROOTS] = fill_roots,         [SF_TABLE_CHIRP] = fill_chirp,
         [SF_TABLE_FILTER] = fill_filter,       [SF_TABLE_CORRELATION] = fill_filter,
         [SF_TABLE_RADER_FILTER] = fill_filter, [SF_TABLE_ORDER] = fill_order};
     for (const sf_table *table = tables->list; table < tables->list + tables->count; table++)
-        SF_TRY(
-            fill[table->kind](&(target){tables->working, table, (char *)memory + table->offset}));
+        SF_TRY(fill[table->kind](
+            &(target){tables->working, table, .memory = (char *)memory + table->offset}));
     return SKIPFFT_OK;
 }

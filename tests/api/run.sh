@@ -5,6 +5,7 @@
 #
 # The programs find the library in ../lib. Each one's whole output goes to $LOGS/NAME.log, and it is
 # stopped after $LIMIT seconds. The exit code is 1 if any failed, and else 77 if none passed.
+# Their problems are small, so only with SKIPFFT_EFFORT=tuned do they get kernels of their own.
 set -u
 
 device=${1:?usage: run.sh cpu|sim|cuda [FOLDER_OF_PROGRAMS [NAME ...]]}
@@ -13,6 +14,7 @@ names=("${@:3}")
 if ((${#names[@]} == 0)); then
     names=(kernels queries errors promises options layouts lengths reports allocation huge)
     [[ $device == sim ]] && names+=(architectures)
+    [[ $device != cpu ]] && names+=(efforts)
     [[ $device == cuda ]] && names+=(streams memory)
 fi
 logs=${LOGS:-$(mktemp -d)}

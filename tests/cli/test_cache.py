@@ -18,14 +18,14 @@ def folder(monkeypatch, without_the_users_cache):
     return Path("kernels").resolve()
 
 
-def kernel_count():
-    return int(re.search(r": (\d+) kernel", output_of("cache")).group(1))
+def file_count():
+    return int(re.search(r": (\d+) file", output_of("cache")).group(1))
 
 
 def test_the_folder_follows_the_variables(folder):
     home, caches = folder / "home", folder / "caches"
     unnamed = {"SKIPFFT_CACHE_DIR": "", "HOME": str(home)}
-    assert output_of("cache") == f"{folder}: 0 kernels, 0.0 MiB of 256 MiB\n"
+    assert output_of("cache") == f"{folder}: 0 files, 0.0 MiB of 256 MiB\n"
     in_caches = output_of("cache", env={**unnamed, "XDG_CACHE_HOME": str(caches)})
     assert in_caches.startswith(f"{caches}/skipfft: ")
     in_home = output_of("cache", env={**unnamed, "XDG_CACHE_HOME": "relative"})
@@ -50,8 +50,8 @@ def test_clearing_removes_only_kernels(folder):
     shelf.mkdir(mode=0o700)
     (shelf / "0123456789abcde5.skipfft").write_bytes(b"stale")
     (shelf / "notes.txt").write_text("mine")
-    assert kernel_count() == 1
-    assert ": 0 kernels" in output_of("cache", "--clear")
+    assert file_count() == 1
+    assert ": 0 files" in output_of("cache", "--clear")
     assert [file.name for file in shelf.iterdir()] == ["notes.txt"]
 
 
@@ -66,7 +66,14 @@ def test_warming_without_a_gpu_says_why(folder):
 
 
 @needs_gpu
-def test_warm_and_damaged_kernels_give_the_same_bits(folder):
+def test_an_instant_plan_leaves_nothing_on_disk(folder):
+    output_of("warm", "c2c", "353x6000", "--effort", "instant")
+    assert file_count() == 0
+
+
+@needs_gpu
+def test_warm_and_damaged_kernels_give_the_same_bits(folder, monkeypatch):
+    monkeypatch.setenv("SKIPFFT_EFFORT", "tuned")
     signal = np.random.default_rng(1).standard_normal(6000).astype(np.complex64)
     np.save("in.npy", signal)
     output_of("warm", "c2c", "6000")

@@ -37,6 +37,7 @@ static void check_problem(const void *data) {
     const problem *p = data;
     skipfft_desc desc = problem_desc(p);
     desc.flags |= SKIPFFT_DESCRIBE_ONLY;
+    desc.effort = SKIPFFT_EFFORT_TUNED; /* the build assembles the generic kernels */
     skipfft_plan *plan;
     char *ptx;
     REQUIRE_OK(skipfft_plan_create(&plan, &desc));

@@ -41,6 +41,12 @@ static const guard guards[] = {
     {"c2c f32 256x256x256 in_place", 2, 2, 1.05, 1.3},
     {"c2r f32 8x256x256x256 axes=1,2,3", 2, 2, 1.3, 1.5},
     {"c2c f32 1000000x7x7 axes=1", 1, 1, 1.3, 1.6},
+    /* These are small enough to get the generic kernels. */
+    {"c2c f32 3000x1000 axes=1", 1, 1, 1.3, 1.6},
+    {"c2c f64 75x72x45", 2, 2, 1.3, 1.6},
+    {"r2c f32 96x96x96", 3, 3, 1.6, 1.6},
+    {"c2r f64 360x360", 2, 2, 1.6, 1.6},
+    {"c2c f32 1000x1009 axes=1", 1, 1, 1.3, 1.6},
 };
 
 enum { MOST_SPILLED_BYTES = 64, SAMPLED_CLUSTERS = 4, SAMPLED_FUSED_BLOCKS = 2000 };

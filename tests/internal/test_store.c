@@ -17,6 +17,7 @@
 #include "device/cuda.h"
 #include "device/cuda_driver.h"
 #include "harness.h"
+#include "run/routes.h"
 
 enum { VALUE_BYTES = 5000, LIMIT = 1 << 20 };
 
@@ -361,6 +362,46 @@ static void a_kernel_compiles_once_for_each_card_and_driver(void) {
     CHECK(load_code(90, 64, fake.image) == 1);
 }
 
+static bool finds_the_same_route(const sf_route *first, const sf_problem *p, const sf_device *gpu) {
+    sf_route again = {0};
+    sf_routes_forget();
+    bool same =
+        sf_route_for(&again, p, gpu, &(skipfft_effort){SKIPFFT_EFFORT_TUNED}) == SKIPFFT_OK &&
+        again.pass_count == first->pass_count && again.scratch_bytes == first->scratch_bytes;
+    for (int i = 0; same && i < first->pass_count; i++)
+        same = memcmp(&again.passes[i].tiling.pass, &first->passes[i].tiling.pass,
+                      sizeof(sf_pass)) == 0;
+    sf_route_free(&again);
+    return same;
+}
+
+static ino_t identity_of(const char *path) {
+    struct stat about = {0};
+    stat(path, &about);
+    return about.st_ino;
+}
+
+static void a_route_is_the_same_from_the_disk_and_after_damage(void) {
+    const sf_store store = new_store();
+    setenv("SKIPFFT_CACHE_DIR", store.folder, 1);
+    setenv("SKIPFFT_CACHE_MIB", "1", 1);
+    const sf_device gpu = {
+        .kind = SKIPFFT_DEVICE_CUDA, .card = *sf_nearest_card(90), .context = &fake};
+    sf_problem p;
+    sf_route first;
+    REQUIRE(sf_problem_from(&p, &(skipfft_desc){.rank = 2, .shape = (int64_t[]){1080, 1920}}) ==
+            SKIPFFT_OK);
+    REQUIRE(sf_route_for(&first, &p, &gpu, &(skipfft_effort){SKIPFFT_EFFORT_TUNED}) == SKIPFFT_OK);
+    const ino_t written = identity_of(only_file(&store));
+    CHECK(finds_the_same_route(&first, &p, &gpu));
+    CHECK(identity_of(only_file(&store)) == written);
+    flip_byte(only_file(&store), 60);
+    CHECK(finds_the_same_route(&first, &p, &gpu));
+    CHECK(identity_of(only_file(&store)) != written);
+    sf_route_free(&first);
+    sf_routes_forget();
+}
+
 static int remove_file(const char *path, const struct stat *about, int kind, struct FTW *where) {
     (void)about, (void)kind, (void)where;
     return remove(path);
@@ -382,6 +423,7 @@ int main(int argc, char **argv) {
     TEST_ADD(a_limit_on_file_sizes_kills_nobody, TEST_ALONE);
     TEST_ADD(sixteen_processes_share_it, TEST_ALONE);
     TEST_ADD(a_kernel_compiles_once_for_each_card_and_driver, TEST_ALONE);
+    TEST_ADD(a_route_is_the_same_from_the_disk_and_after_damage, TEST_ALONE);
     int code = test_run();
     nftw(root, remove_file, 4, FTW_DEPTH | FTW_PHYS);
     return code;

@@ -1,0 +1,108 @@
+/* Which effort a plan takes, and the common passes. */
+#define _POSIX_C_SOURCE 200809L
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "device.h"
+#include "verify.h"
+
+typedef struct {
+    skipfft_status status;
+    skipfft_effort effort;
+    bool generic;
+} choice;
+
+static choice choose(const char *text, skipfft_effort effort) {
+    const problem p = problem_parse(test_device(), text);
+    skipfft_desc desc = problem_desc(&p);
+    desc.flags |= SKIPFFT_DESCRIBE_ONLY;
+    desc.effort = effort;
+    skipfft_plan *plan;
+    skipfft_plan_info info;
+    char *summary;
+    choice c = {.status = skipfft_plan_create(&plan, &desc)};
+    if (c.status == SKIPFFT_OK && CHECK_OK(skipfft_plan_query(plan, &info)) &&
+        CHECK_OK(skipfft_plan_describe(plan, SKIPFFT_TEXT_SUMMARY, &summary))) {
+        c.effort = info.effort;
+        c.generic = strstr(summary, "generic");
+        skipfft_text_free(summary);
+    }
+    skipfft_plan_destroy(plan);
+    return c;
+}
+
+static bool takes(const char *text, skipfft_effort asked, skipfft_effort taken) {
+    const choice c = choose(text, asked);
+    return c.status == SKIPFFT_OK && c.effort == taken &&
+           c.generic == (taken == SKIPFFT_EFFORT_INSTANT);
+}
+
+static const char small[] = "c2c f32 10000", large[] = "c2c f32 360x360x360";
+
+static void the_default_tunes_only_large_problems(void) {
+    CHECK(takes(small, SKIPFFT_EFFORT_DEFAULT, SKIPFFT_EFFORT_INSTANT));
+    CHECK(takes(large, SKIPFFT_EFFORT_DEFAULT, SKIPFFT_EFFORT_TUNED));
+    CHECK(takes(small, SKIPFFT_EFFORT_TUNED, SKIPFFT_EFFORT_TUNED));
+    CHECK(takes(large, SKIPFFT_EFFORT_INSTANT, SKIPFFT_EFFORT_INSTANT));
+}
+
+static void the_variable_overrides_only_the_default(void) {
+    setenv("SKIPFFT_EFFORT", "tuned", 1);
+    CHECK(takes(small, SKIPFFT_EFFORT_DEFAULT, SKIPFFT_EFFORT_TUNED));
+    CHECK(takes(small, SKIPFFT_EFFORT_INSTANT, SKIPFFT_EFFORT_INSTANT));
+    setenv("SKIPFFT_EFFORT", "instant", 1);
+    CHECK(takes(large, SKIPFFT_EFFORT_DEFAULT, SKIPFFT_EFFORT_INSTANT));
+    setenv("SKIPFFT_EFFORT", "default", 1);
+    CHECK(takes(large, SKIPFFT_EFFORT_DEFAULT, SKIPFFT_EFFORT_TUNED));
+    setenv("SKIPFFT_EFFORT", "patient", 1);
+    CHECK_STATUS(choose(small, SKIPFFT_EFFORT_DEFAULT).status, SKIPFFT_INVALID_ARGUMENT);
+    CHECK(strstr(skipfft_error_message(), "patient"));
+    unsetenv("SKIPFFT_EFFORT");
+    CHECK_STATUS(choose(small, (skipfft_effort)3).status, SKIPFFT_INVALID_ARGUMENT);
+}
+
+/* Only a cluster holds this row, and so transforms it in place without scratch. */
+static void the_default_tunes_to_keep_a_scratch_limit(void) {
+    const char *text = "c2c f32 65536 in_place scratch_limit=1 arch=sm_90";
+    CHECK_STATUS(choose(text, SKIPFFT_EFFORT_INSTANT).status, SKIPFFT_SCRATCH_TOO_SMALL);
+    CHECK(takes(text, SKIPFFT_EFFORT_DEFAULT, SKIPFFT_EFFORT_TUNED));
+}
+
+static void a_common_pass_is_not_tuned(void) {
+    if (choose("c2c f32 4x1024 axes=1 arch=sm_90", SKIPFFT_EFFORT_INSTANT).generic) {
+        test_skip("the library has no prebuilt kernels for sm_90");
+        return;
+    }
+    const choice c =
+        choose("r2c f64 65536x1024 axes=1 in_place arch=sm_90", SKIPFFT_EFFORT_DEFAULT);
+    CHECK(c.status == SKIPFFT_OK && c.effort == SKIPFFT_EFFORT_INSTANT && !c.generic);
+}
+
+/* One row, a batch that fills no whole number of tiles, and rows with gaps between them. */
+static void add_common_passes(void) {
+    static const char *const kinds[] = {"c2c", "r2c", "c2r"};
+    for (int type = 0; type < 12; type++) {
+        const char *kind = kinds[type % 3], *precision = type / 3 % 2 ? "f64" : "f32";
+        const char *placement = type / 6 ? "in_place" : "";
+        for (int length = 16; length <= 32768; length *= 2) {
+            test_add_problemf(TEST_SAMPLED, "%s %s %d %s", kind, precision, length, placement);
+            test_add_problemf(TEST_SAMPLED, "%s %s %dx%d axes=1 %s", kind, precision,
+                              8192 / length * 2 + 3, length, placement);
+            if (type < 6)
+                test_add_problemf(TEST_SAMPLED, "%s %s 3x%d axes=1 in=%d,1 out=%d,1", kind,
+                                  precision, length, length + 3, length + 5);
+        }
+    }
+}
+
+int main(int argc, char **argv) {
+    unsetenv("SKIPFFT_EFFORT");
+    test_begin_on_device(argc, argv);
+    TEST_ADD(the_variable_overrides_only_the_default, TEST_ALONE);
+    TEST_ADD(the_default_tunes_only_large_problems, 0);
+    TEST_ADD(the_default_tunes_to_keep_a_scratch_limit, 0);
+    TEST_ADD(a_common_pass_is_not_tuned, 0);
+    add_common_passes();
+    return test_run();
+}
