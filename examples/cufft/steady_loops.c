@@ -1,7 +1,9 @@
 /* Four identical loops of 500 D2Z/Z2D pairs should take the same time.
  *
- * Two things make them seem not to. A host clock measures how fast calls are queued, which drops
- * once the queue is full, so time with events. And each direction needs a plan of its own type. */
+ * Three things make them seem not to. A host clock measures how fast calls are queued, which drops
+ * once the queue is full, so time with events. These calls take the host longer than the GPU, and
+ * the host's speed varies, so queue them once, into a graph. And each direction needs a plan of its
+ * own type. */
 #include <math.h>
 
 #include "example.h"
@@ -12,15 +14,27 @@ typedef struct pipeline {
     cufftHandle forward, inverse;
     array signal, spectrum, result;
     cudaEvent_t start, stop;
+    cudaGraphExec_t loop;
 } pipeline;
 
-static float time_loop(const pipeline *run) {
-    float milliseconds;
-    CHECK(cudaEventRecord(run->start, NULL));
+static void capture_loop(pipeline *run) {
+    cudaGraph_t graph;
+    CHECK(cufftSetStream(run->forward, cudaStreamPerThread));
+    CHECK(cufftSetStream(run->inverse, cudaStreamPerThread));
+    CHECK(cudaStreamBeginCapture(cudaStreamPerThread, cudaStreamCaptureModeGlobal));
     for (int i = 0; i < PAIRS; i++) {
         CHECK(cufftExecD2Z(run->forward, run->signal.device, run->spectrum.device));
         CHECK(cufftExecZ2D(run->inverse, run->spectrum.device, run->result.device));
     }
+    CHECK(cudaStreamEndCapture(cudaStreamPerThread, &graph));
+    CHECK(cudaGraphInstantiateWithFlags(&run->loop, graph, 0));
+    CHECK(cudaGraphDestroy(graph));
+}
+
+static float time_loop(const pipeline *run) {
+    float milliseconds;
+    CHECK(cudaEventRecord(run->start, NULL));
+    CHECK(cudaGraphLaunch(run->loop, NULL));
     CHECK(cudaEventRecord(run->stop, NULL));
     CHECK(cudaEventSynchronize(run->stop));
     CHECK(cudaEventElapsedTime(&milliseconds, run->start, run->stop));
@@ -40,6 +54,7 @@ int main(void) {
     CHECK(cufftPlan1d(&run.inverse, LENGTH, CUFFT_Z2D, BATCH));
     CHECK(cudaEventCreate(&run.start));
     CHECK(cudaEventCreate(&run.stop));
+    capture_loop(&run);
 
     /* An idle GPU needs a moment to raise its clocks. */
     for (int i = 0; i < WARM_UPS; i++)
@@ -59,6 +74,7 @@ int main(void) {
     const float spread = slowest / fastest - 1;
     printf("the loops agree within %.1f%%; %d points are wrong\n", 100 * spread, wrong);
 
+    CHECK(cudaGraphExecDestroy(run.loop));
     CHECK(cufftDestroy(run.forward));
     CHECK(cufftDestroy(run.inverse));
     CHECK(cudaEventDestroy(run.start));

@@ -63,7 +63,8 @@ static skipfft_status make_executable(skipfft_plan *plan, const sf_executable *w
         e->effort = model.generic ? SKIPFFT_EFFORT_INSTANT : SKIPFFT_EFFORT_TUNED;
         SF_TRY(sf_route_create(&e->route, &e->problem, &model));
     } else {
-        SF_TRY(sf_route_for(&e->route, &e->problem, &e->device, &e->effort));
+        bool on_disk = e->device.kind == SKIPFFT_DEVICE_CUDA && !plan->describes;
+        SF_TRY(sf_route_for(&e->route, &e->problem, &e->device, on_disk, &e->effort));
     }
     return sf_executable_prepare(e, !plan->describes);
 }

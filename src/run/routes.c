@@ -13,6 +13,7 @@ typedef struct {
     sf_problem problem;
     sf_card card;
     sf_route route;
+    bool saved; /* on the disk */
 } entry;
 
 /* The newest replaces the oldest. */
@@ -29,24 +30,30 @@ static bool copy_route(sf_route *to, const sf_route *from) {
     return to->passes;
 }
 
-static bool recall(sf_route *route, const sf_problem *problem, const sf_card *card) {
+/* With `saving`, the caller is to save the route if `unsaved` comes back true. */
+static bool recall(sf_route *route, const sf_problem *problem, const sf_card *card, bool saving,
+                   bool *unsaved) {
     bool found = false;
     sf_lock(&mutex);
-    for (const entry *e = entries; e < entries + REMEMBERED && !found; e++)
-        if (e->route.passes && sf_problems_equal(&e->problem, problem) &&
-            memcmp(&e->card, card, sizeof *card) == 0)
-            found = copy_route(route, &e->route);
+    for (entry *e = entries; e < entries + REMEMBERED && !found; e++) {
+        if (!e->route.passes || !sf_problems_equal(&e->problem, problem) ||
+            memcmp(&e->card, card, sizeof *card) != 0)
+            continue;
+        found = copy_route(route, &e->route);
+        *unsaved = !e->saved;
+        e->saved = e->saved || saving;
+    }
     sf_unlock(&mutex);
     return found;
 }
 
-static void remember(const sf_route *route, const sf_problem *problem, const sf_card *card) {
+static void remember(const sf_route *route, const sf_problem *problem, const sf_card *card,
+                     bool saved) {
     sf_lock(&mutex);
     entry *e = &entries[oldest];
     oldest = (oldest + 1) % REMEMBERED;
     sf_route_free(&e->route);
-    e->problem = *problem;
-    e->card = *card;
+    *e = (entry){*problem, *card, .saved = saved};
     copy_route(&e->route, route);
     sf_unlock(&mutex);
 }
@@ -75,30 +82,31 @@ static void write_route(const sf_route *route, const sf_memo *memo) {
     free(value);
 }
 
-/* Only a GPU's plans go to disk. */
 static skipfft_status tuned_route(sf_route *route, const sf_problem *problem,
-                                  const sf_device *device) {
+                                  const sf_device *device, bool on_disk) {
     sf_card card = sf_exact_card(device);
-    if (recall(route, problem, &card))
-        return SKIPFFT_OK;
     sf_memo memo = {"route", {{problem, sizeof *problem}, {&card, sizeof card}}};
-    if (!device->context || !read_route(route, &memo)) {
-        SF_TRY(sf_route_create(
-            route, problem, &(sf_model){.card = &card, .coefficients = &sf_fitted_coefficients}));
-        if (device->context)
-            write_route(route, &memo);
+    bool unsaved = false;
+    if (!recall(route, problem, &card, on_disk, &unsaved)) {
+        unsaved = !on_disk || !read_route(route, &memo);
+        if (unsaved)
+            SF_TRY(sf_route_create(
+                route, problem,
+                &(sf_model){.card = &card, .coefficients = &sf_fitted_coefficients}));
+        remember(route, problem, &card, on_disk);
     }
-    remember(route, problem, &card);
+    if (on_disk && unsaved)
+        write_route(route, &memo);
     return SKIPFFT_OK;
 }
 
 skipfft_status sf_route_for(sf_route *route, const sf_problem *problem, const sf_device *device,
-                            skipfft_effort *effort) {
+                            bool on_disk, skipfft_effort *effort) {
     /* The CPU compiles nothing, so tuning costs it only the search. */
     if (*effort == SKIPFFT_EFFORT_DEFAULT && device->kind == SKIPFFT_DEVICE_CPU)
         *effort = SKIPFFT_EFFORT_TUNED;
     if (*effort == SKIPFFT_EFFORT_TUNED)
-        return tuned_route(route, problem, device);
+        return tuned_route(route, problem, device, on_disk);
     char message[SF_MESSAGE_BYTES];
     memcpy(message, sf_message(), sizeof message);
     skipfft_status status = sf_route_create(
@@ -111,7 +119,7 @@ skipfft_status sf_route_for(sf_route *route, const sf_problem *problem, const sf
         return status;
     sf_route_free(route);
     sf_set_message("%s", message);
-    return tuned_route(route, problem, device);
+    return tuned_route(route, problem, device, on_disk);
 }
 
 void sf_routes_forget(void) {

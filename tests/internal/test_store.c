@@ -366,7 +366,7 @@ static bool finds_the_same_route(const sf_route *first, const sf_problem *p, con
     sf_route again = {0};
     sf_routes_forget();
     bool same =
-        sf_route_for(&again, p, gpu, &(skipfft_effort){SKIPFFT_EFFORT_TUNED}) == SKIPFFT_OK &&
+        sf_route_for(&again, p, gpu, true, &(skipfft_effort){SKIPFFT_EFFORT_TUNED}) == SKIPFFT_OK &&
         again.pass_count == first->pass_count && again.scratch_bytes == first->scratch_bytes;
     for (int i = 0; same && i < first->pass_count; i++)
         same = memcmp(&again.passes[i].tiling.pass, &first->passes[i].tiling.pass,
@@ -385,13 +385,17 @@ static void a_route_is_the_same_from_the_disk_and_after_damage(void) {
     const sf_store store = new_store();
     setenv("SKIPFFT_CACHE_DIR", store.folder, 1);
     setenv("SKIPFFT_CACHE_MIB", "1", 1);
-    const sf_device gpu = {
-        .kind = SKIPFFT_DEVICE_CUDA, .card = *sf_nearest_card(90), .context = &fake};
+    const sf_device gpu = {.kind = SKIPFFT_DEVICE_CUDA, .card = *sf_nearest_card(90)};
     sf_problem p;
     sf_route first;
     REQUIRE(sf_problem_from(&p, &(skipfft_desc){.rank = 2, .shape = (int64_t[]){1080, 1920}}) ==
             SKIPFFT_OK);
-    REQUIRE(sf_route_for(&first, &p, &gpu, &(skipfft_effort){SKIPFFT_EFFORT_TUNED}) == SKIPFFT_OK);
+    REQUIRE(sf_route_for(&first, &p, &gpu, false, &(skipfft_effort){SKIPFFT_EFFORT_TUNED}) ==
+            SKIPFFT_OK);
+    sf_route_free(&first);
+    CHECK(sf_store_measure(&store).entries == 0);
+    REQUIRE(sf_route_for(&first, &p, &gpu, true, &(skipfft_effort){SKIPFFT_EFFORT_TUNED}) ==
+            SKIPFFT_OK);
     const ino_t written = identity_of(only_file(&store));
     CHECK(finds_the_same_route(&first, &p, &gpu));
     CHECK(identity_of(only_file(&store)) == written);
