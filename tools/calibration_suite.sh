@@ -55,7 +55,8 @@ print_small() {
     local type k types=(c2c r2c c2r z2z d2z z2d) n
     for ((k = 0; k < 60; k++)); do
         type=${types[k % 6]} n=$((k % 7 ? (2 + k % 11) * (2 + k % 9) : 17 + k))
-        printf 'latency\t%s\t%s\t%s\n' "$type" $((n * n * (1 + k % 3 * 4) * 5)) 1 "$type" $((n * 12)) $((1 << k % 12)) \
+        printf 'latency\t%s\t%s\t%s\n' "$type" $((n * n * (1 + k % 3 * 4) * 5)) 1 c2c $(((8 + k % 13) * (9 + k % 8) * (20 + k % 5 * 10))) $((k % 3 * 40 + 1)) \
+            "$type" $((n * 12)) $((1 << k % 12)) \
             "$type" "$((n * 6))x$((n * 5))" 1 "$type" "$((n / 2 * 2))x${n}x$n" 1
     done | "$1" bench /dev/stdin --random 600 --list
 }

@@ -71,6 +71,7 @@ static void add_rows(catalogue *c, skipfft_desc desc, int64_t length) {
 }
 
 static void list_kernels(catalogue *c) {
+    add(c, sf_generic_key(&(sf_pass){.working = SF_FORMAT_F32, .generic = SF_GENERIC_WIDE}));
     for (uint8_t format = SF_FORMAT_F32; format <= SF_FORMAT_F64; format++) {
         add(c, sf_generic_key(&(sf_pass){.working = format, .generic = SF_GENERIC_COMPLEX}));
         for (uint8_t reversed = 0; reversed < 2; reversed++)

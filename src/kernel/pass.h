@@ -54,7 +54,7 @@ typedef struct {
 } sf_side;
 
 /* Which of the generic kernels runs a pass, if it has none of its own. */
-typedef enum { SF_SPECIALISED, SF_GENERIC_COMPLEX, SF_GENERIC_REAL } sf_generic;
+typedef enum { SF_SPECIALISED, SF_GENERIC_COMPLEX, SF_GENERIC_REAL, SF_GENERIC_WIDE } sf_generic;
 
 typedef struct {
     sf_axis axes[SF_MAX_AXES]; /* transformed in this order */

@@ -21,6 +21,7 @@
     X(early_twiddles, pass->ahead_length > 0)                                                      \
     X(rader, pass->axes[0].method == SF_RADER)                                                     \
     X(generic_real_spill, pass->generic == SF_GENERIC_REAL && pass->sides[SF_SPECTRUM].spilled)    \
+    X(generic_wide, pass->generic == SF_GENERIC_WIDE)                                              \
     X(generic_real_axes, pass->generic && pass->halved && pass->axes[1].radix_count)               \
     ON_BOTH(X, chunks, route->series->chunk < route->series->batch)                                \
     ON_BOTH(X, spill, pass->sides[SF_SIGNAL].spilled)                                              \

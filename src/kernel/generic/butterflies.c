@@ -153,7 +153,7 @@ static void write_folded(const step *s, int count, const sf_complex *values) {
 }
 
 static void load_bins(const step *s, const fold *f, const sf_carried *loaded, bool whole) {
-    sf_complex values[SF_GENERIC_RADIX];
+    sf_complex values[SF_WIDE_RADIX];
     sf_await_input(s->reader);
     for (int j = 0; j < loaded->count; j++) {
         sf_place place = bin_of(s, f, false, j, loaded->count).place;
@@ -217,8 +217,12 @@ static void move_as_chosen(const step *s, bool writing, int radix, sf_complex *v
 }
 
 static void choose_radix(const step *s, int least, int most) {
+    while (!sf_has_radix(s->reader->kernel, most))
+        most--;
+    while (!sf_has_radix(s->reader->kernel, least))
+        least++;
     if (least == most) {
-        sf_complex values[SF_GENERIC_RADIX] = {0};
+        sf_complex values[SF_WIDE_RADIX] = {0};
         move_as_chosen(s, false, most, values);
         bool to_real = s->choices->ways[SF_WRITING][0] == SF_WAY_REAL;
         (to_real ? sf_butterfly_to_real : sf_butterfly)(s->ir, most, values);
@@ -271,6 +275,6 @@ void sf_emit_step(const sf_reader *r, sf_record record, const sf_step_choices *c
     s.table = sf_read_form(r, &s.turn, FIELD(&s, table), row).first;
     s.global[SF_READING] = find_global(&s, false);
     s.global[SF_WRITING] = find_global(&s, true);
-    choose_radix(&s, 2, SF_GENERIC_RADIX);
+    choose_radix(&s, 2, SF_WIDE_RADIX);
     sf_end_items(r, &s.turn);
 }

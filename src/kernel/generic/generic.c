@@ -185,10 +185,14 @@ static void emit_complex(const sf_reader *r) {
 }
 
 void sf_emit_generic(sf_ir *ir, const sf_pass *pass) {
-    sf_reader r = {ir, pass->working, pass->working == SF_FORMAT_F64 ? SF_F64 : SF_F32,
-                   SF_SPACE_TABLE, .script = sf_ir_param(ir, SF_I64, SF_SLOT_SCRIPT)};
+    sf_reader r = {ir,
+                   pass->generic,
+                   pass->working,
+                   pass->working == SF_FORMAT_F64 ? SF_F64 : SF_F32,
+                   SF_SPACE_TABLE,
+                   .script = sf_ir_param(ir, SF_I64, SF_SLOT_SCRIPT)};
     ir->sized_at_launch = true;
-    ir->threads = sf_generic_threads(pass->working);
+    ir->threads = sf_generic_threads(pass);
     ir->resident_blocks = 1;
     copy_script(&r);
     r.space = SF_SPACE_SHARED;

@@ -1,4 +1,5 @@
-/* The generic kernels: a complex one, a real one and its reverse, in each working format. */
+/* The generic kernels: a complex one, a real one and its reverse, in each working format, and a
+ * wide one. */
 #ifndef SF_KERNEL_GENERIC_GENERIC_H
 #define SF_KERNEL_GENERIC_GENERIC_H
 

@@ -9,10 +9,12 @@
 #include <stdbool.h>
 
 #include "base/format.h"
+#include "base/number.h"
 #include "kernel/pass.h"
 
 enum {
     SF_GENERIC_RADIX = 16,
+    SF_WIDE_RADIX = 32,
     SF_GENERIC_PRIME = 13,
     SF_GENERIC_DIMS = 6,
     SF_GENERIC_STEPS = 8,
@@ -78,9 +80,17 @@ static inline bool sf_is_convolved(const sf_axis *axis) {
     return axis->method == SF_BLUESTEIN || axis->method == SF_CONVOLVE;
 }
 
+/* The wide kernel is a complex one in f32 that spends twice the registers on fewer steps. */
+static inline bool sf_has_radix(sf_generic kernel, int radix) {
+    enum { LONGEST_PRIME = 23 };
+    if (radix <= SF_GENERIC_RADIX || kernel != SF_GENERIC_WIDE)
+        return radix <= SF_GENERIC_RADIX;
+    return radix <= LONGEST_PRIME || (radix <= SF_WIDE_RADIX && sf_rough_part(radix, 7) == 1);
+}
+
 /* All of a processor's registers go to this many threads. */
-static inline int sf_generic_threads(sf_format working) {
-    return working == SF_FORMAT_F64 ? 512 : 1024;
+static inline int sf_generic_threads(const sf_pass *pass) {
+    return pass->working == SF_FORMAT_F64 || pass->generic == SF_GENERIC_WIDE ? 512 : 1024;
 }
 
 #endif

@@ -8,6 +8,7 @@
 
 typedef struct {
     sf_ir *ir;
+    sf_generic kernel;
     sf_format working;
     sf_type type;
     sf_space space; /* where the script lies */
@@ -86,7 +87,7 @@ sf_complex sf_apply_factors(const sf_reader *r, sf_complex x, bool writing);
 
 /* Values that outlast a region. */
 typedef struct {
-    sf_ref parts[SF_GENERIC_RADIX][2];
+    sf_ref parts[SF_WIDE_RADIX][2];
     int count;
 } sf_carried;
 

@@ -50,7 +50,8 @@ static void add_butterflies(work *w, const sf_axis *axis, int64_t values, double
             operations = sf_butterfly_operations(radix);
         int held = w->pass->generic == SF_GENERIC_REAL && i == 0 ? radix / 2 + 1 : radix;
         double instructions =
-            w->c->value * radix + operations + slowness * (operations + 4 * radix);
+            (w->pass->generic == SF_GENERIC_WIDE ? w->c->wide_value : w->c->value) * radix +
+            operations + slowness * (operations + 4 * radix);
         add_step(w, values / held, w->c->item + instructions * held / radix);
     }
 }
@@ -126,6 +127,9 @@ double sf_predict_generic(const sf_generic_coefficients *c, const sf_card *card,
     for (int side = SF_SIGNAL; side <= SF_SPECTRUM; side++)
         memory += bytes[side] * side_cycles(c, card, pass, side, misses);
     work w = work_of(c, card, pass);
+    /* A few blocks leave the memory idle, and so get more than their share of it. */
+    if (tiles < card->processors)
+        memory *= c->lone_block + (1 - c->lone_block) * (double)tiles / card->processors;
     double unhidden = c->unhidden + c->unhidden_alone / (double)resident;
     double busy = sf_greater(memory, w.issue) + unhidden * sf_lesser(memory, w.issue);
     double waiting =

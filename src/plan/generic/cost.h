@@ -12,7 +12,8 @@
     X(item) X(value) X(double_arithmetic) X(copy) X(twiddles) \
     X(chirp) X(fold) X(cache_reach) X(memory_byte) X(cached_byte) \
     X(read_gap) X(write_gap) X(short_run) X(cached_read_gap) X(cached_write_gap) \
-    X(ragged_run) X(scattered_read) X(scattered_write) X(unhidden) X(unhidden_alone)
+    X(ragged_run) X(scattered_read) X(scattered_write) X(lone_block) X(wide_value) \
+    X(unhidden) X(unhidden_alone)
 /* clang-format on */
 
 typedef struct {

@@ -16,9 +16,9 @@ int64_t sf_generic_padding(int64_t length, bool real);
 /* The fewest complex values that a line of this length takes in shared memory. */
 int64_t sf_generic_footprint(int64_t length, bool real);
 
-/* Takes the fewest and most even radices; or else the cheapest padded length up to `capacity`.
- * False if there are none. */
-bool sf_choose_generic_radices(sf_axis *axis, bool real, int64_t capacity);
+/* Takes the fewest and most even radices; or else, but for the wide kernel, the cheapest padded
+ * length up to `capacity`. False if there are none. */
+bool sf_choose_generic_radices(sf_axis *axis, sf_generic kernel, bool real, int64_t capacity);
 
 /* About how many instructions one butterfly takes, with its loads, twiddles and stores. */
 double sf_generic_instructions(int radix);

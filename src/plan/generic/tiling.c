@@ -13,6 +13,9 @@ enum { ROOMY_TILE = 40 << 10, ROOMY_LINES = 32 };
 /* Shorter runs are staged: when reading, and when writing. */
 static const double shortest_direct_run[2] = {24, 48};
 
+/* The wide kernel takes the longest to load, so it must win by this much. */
+static const double wide_handicap = 1.03;
+
 /* What a prebuilt pass takes of the generic kernel's time. */
 static const double common_share = 0.7;
 
@@ -27,9 +30,13 @@ static int dim_count(const sf_pass *pass) {
     return count;
 }
 
-static bool choose_radices(sf_pass *pass, const sf_card *card) {
+static int step_count(const sf_pass *pass) {
+    return dim_count(pass) * (sf_is_convolved(pass->axes) ? 2 : 1);
+}
+
+static bool choose_radices(sf_pass *pass, sf_generic kernel, const sf_card *card) {
     for (int a = 0; a < pass->axis_count; a++)
-        if (!sf_choose_generic_radices(&pass->axes[a], a == 0 && pass->halved,
+        if (!sf_choose_generic_radices(&pass->axes[a], kernel, a == 0 && pass->halved,
                                        sf_generic_room(card) / element_bytes(pass)) ||
             (sf_is_convolved(&pass->axes[a]) && pass->axis_count > 1))
             return false;
@@ -54,7 +61,7 @@ static void choose_staging(sf_pass *pass, const sf_model *model) {
 
 /* A thread for every butterfly of this radix, in as few rounds as a block allows. */
 static void set_threads(sf_pass *pass, const sf_card *card, int radix) {
-    int most = sf_generic_threads(pass->working);
+    int most = sf_generic_threads(pass);
     int64_t values = sf_generic_values(pass), items = sf_ceil_div(values, radix);
     pass->threads = (int32_t)sf_round_up(sf_ceil_div(items, sf_ceil_div(items, most)), SF_WARP);
     int64_t shared = values * element_bytes(pass) + SF_SCRIPT_BYTES + SF_RESERVED_SHARED;
@@ -75,7 +82,7 @@ static void try_lanes(sf_tiling *best, const sf_model *model, const sf_draft *dr
         return;
     choose_staging(pass, model);
     int largest = 1, smallest = pass->sides[0].staged || pass->sides[1].staged ? SF_GENERIC_COPIED
-                                                                               : SF_GENERIC_RADIX;
+                                                                               : SF_WIDE_RADIX;
     for (const sf_axis *axis = pass->axes;
          axis < pass->axes + pass->axis_count && axis->radix_count; axis++) {
         largest = (int)sf_max(largest, axis->radices[0]);
@@ -86,6 +93,7 @@ static void try_lanes(sf_tiling *best, const sf_model *model, const sf_draft *dr
         trial.us =
             sf_with_launch(sf_predict_generic(&sf_generic_fitted, model->card, pass, &trial.grid)) *
             sf_noise(model, pass, sizeof *pass);
+        trial.us *= pass->generic == SF_GENERIC_WIDE ? wide_handicap : 1;
         if (trial.us < best->us)
             *best = trial;
     }
@@ -106,18 +114,31 @@ static void try_kernel(sf_tiling *best, const sf_model *model, sf_draft *draft, 
             try_lanes(best, model, draft, choices[i]);
 }
 
+/* Returns how many steps they take. */
+static int try_narrow_kernels(sf_tiling *best, const sf_model *model, sf_draft draft) {
+    if (!choose_radices(&draft.pass, SF_GENERIC_COMPLEX, model->card))
+        return SF_GENERIC_DIMS + 1;
+    bool real = suits_real_kernel(&draft.pass);
+    if (real)
+        try_kernel(best, model, &draft, SF_GENERIC_REAL);
+    /* Only the complex kernel can stage the short runs of short rows. */
+    if (!real || draft.pass.axes[0].radix_count == 2)
+        try_kernel(best, model, &draft, SF_GENERIC_COMPLEX);
+    return step_count(&draft.pass);
+}
+
+static void try_wide_kernel(sf_tiling *best, const sf_model *model, sf_draft draft,
+                            int narrow_steps) {
+    if (draft.pass.working == SF_FORMAT_F32 &&
+        choose_radices(&draft.pass, SF_GENERIC_WIDE, model->card) &&
+        step_count(&draft.pass) < narrow_steps)
+        try_kernel(best, model, &draft, SF_GENERIC_WIDE);
+}
+
 void sf_find_generic_tiling(sf_tiling *tiling, const sf_model *model, const sf_draft *draft,
                             bool padded) {
-    sf_draft factored = *draft;
     tiling->us = INFINITY;
-    if (!choose_radices(&factored.pass, model->card))
-        return;
-    bool real = suits_real_kernel(&factored.pass);
-    if (real)
-        try_kernel(tiling, model, &factored, SF_GENERIC_REAL);
-    /* Only the complex kernel can stage the short runs of short rows. */
-    if (!real || factored.pass.axes[0].radix_count == 2)
-        try_kernel(tiling, model, &factored, SF_GENERIC_COMPLEX);
+    try_wide_kernel(tiling, model, *draft, try_narrow_kernels(tiling, model, *draft));
     if (!isfinite(tiling->us))
         return;
     if (sf_use_common_pass(tiling, model->card, draft))
