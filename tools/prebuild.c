@@ -5,6 +5,7 @@
  * These are the generic kernels and the common passes. A pass is common if it transforms packed
  * rows whose length is a power of two from 16 on, in f32 or f64, and one block can hold a row. Its
  * kernel is what the planner chooses for a large batch on a typical card, made to take any batch.
+ * Where f64 is slow, its arithmetic limits every kernel alike, and so only f32 is common.
  */
 #include <inttypes.h>
 #include <stdio.h>
@@ -54,7 +55,7 @@ static void add_rows(catalogue *c, skipfft_desc desc, int64_t length) {
     card.max_cluster = 1;
     int64_t row_bytes =
         length * sf_format_bytes((sf_format)desc.precision) * (desc.kind == SKIPFFT_C2C ? 2 : 1);
-    if (row_bytes > card.shared_per_block)
+    if (row_bytes > card.shared_per_block || (desc.precision == SKIPFFT_F64 && card.fp64_ratio > 2))
         return;
     desc.shape = (int64_t[]){BATCH_BYTES / row_bytes, length};
     sf_problem problem;
