@@ -111,7 +111,7 @@ SKIPFFT_API void skipfft_release_caches(void);
 
 /* ---- Compiled kernels on disk ---- */
 
-/* Plans for a GPU keep their kernels in SKIPFFT_CACHE_DIR, or else in skipfft under the user's
+/* Tuned plans for a GPU keep their kernels in SKIPFFT_CACHE_DIR, or else in skipfft under the user's
  * cache folder. Nothing that happens to those files can fail a plan or change a result. */
 typedef struct skipfft_cache_info {
     uint64_t entries, bytes;
