@@ -111,8 +111,8 @@ SKIPFFT_API void skipfft_release_caches(void);
 
 /* ---- Compiled kernels on disk ---- */
 
-/* Tuned plans for a GPU keep their kernels in SKIPFFT_CACHE_DIR, or else in skipfft under the user's
- * cache folder. Nothing that happens to those files can fail a plan or change a result. */
+/* Tuned plans for a GPU keep their kernels in SKIPFFT_CACHE_DIR, or else in skipfft under the
+ * user's cache folder. Nothing that happens to those files can fail a plan or change a result. */
 typedef struct skipfft_cache_info {
     uint64_t entries, bytes;
     uint64_t limit_bytes; /* 0 if the cache is off, or its folder is not private to the user */
@@ -128,7 +128,41 @@ SKIPFFT_API skipfft_status skipfft_cache_clear(void);
 
 /* ---- Plans ---- */
 
-typedef enum skipfft_kind { SKIPFFT_C2C = 0, SKIPFFT_R2C = 1, SKIPFFT_C2R = 2 } skipfft_kind;
+typedef enum skipfft_kind {
+    SKIPFFT_C2C = 0,
+    SKIPFFT_R2C = 1,
+    SKIPFFT_C2R = 2,
+    SKIPFFT_R2R = 3 /* cosine and sine transforms; it runs with SKIPFFT_FORWARD only */
+} skipfft_kind;
+
+/* SciPy's dct and dst with these types and the descriptor's norm. To invert one, exchange the types
+ * 2 and 3, and the norms BACKWARD and FORWARD. */
+typedef enum skipfft_r2r {
+    SKIPFFT_DCT1 = 1,
+    SKIPFFT_DCT2 = 2,
+    SKIPFFT_DCT3 = 3,
+    SKIPFFT_DCT4 = 4,
+    SKIPFFT_DST1 = 5,
+    SKIPFFT_DST2 = 6,
+    SKIPFFT_DST3 = 7,
+    SKIPFFT_DST4 = 8
+} skipfft_r2r;
+
+/* The type of the input's reals, or of each half of its complex numbers. */
+typedef enum skipfft_input {
+    SKIPFFT_INPUT_FLOAT = 0, /* of the plan's precision */
+    SKIPFFT_INPUT_INT8 = 1,
+    SKIPFFT_INPUT_UINT8 = 2,
+    SKIPFFT_INPUT_INT16 = 3,
+    SKIPFFT_INPUT_UINT16 = 4
+} skipfft_input;
+
+/* What is stored of each result. The last two are real. */
+typedef enum skipfft_output {
+    SKIPFFT_OUTPUT_VALUE = 0,
+    SKIPFFT_OUTPUT_MAGNITUDE = 1,
+    SKIPFFT_OUTPUT_POWER = 2
+} skipfft_output;
 
 /* The type of a real number, and of each half of a complex one. F16 and BF16 compute in F32. */
 typedef enum skipfft_precision {
@@ -155,7 +189,17 @@ enum {
     /* C2R runs forward and R2C inverse, as NumPy's hfft and ihfft do. */
     SKIPFFT_REAL_SPECTRUM = 1 << 1,
     /* Choose the passes but compile and load nothing. Such a plan answers queries only. */
-    SKIPFFT_DESCRIBE_ONLY = 1 << 2
+    SKIPFFT_DESCRIBE_ONLY = 1 << 2,
+    /* NumPy's ifftshift before the transform, and its fftshift after it, along the transformed
+     * axes but the halved one of a complex array. */
+    SKIPFFT_SHIFT_INPUT = 1 << 3,
+    SKIPFFT_SHIFT_OUTPUT = 1 << 4,
+    /* The factor is complex, which only a complex side's may be. */
+    SKIPFFT_COMPLEX_IN_FACTOR = 1 << 5,
+    SKIPFFT_COMPLEX_OUT_FACTOR = 1 << 6,
+    /* For a convolution: all its arrays are complex; it is SciPy's correlate. */
+    SKIPFFT_COMPLEX = 1 << 7,
+    SKIPFFT_CORRELATE = 1 << 8
 };
 
 /* What planning may spend. A plan's kernels never depend on what is cached, and never change. */
@@ -205,6 +249,27 @@ typedef struct skipfft_desc {
 
     skipfft_effort effort;
     int32_t reserved; /* zero */
+
+    /* The rest is done within the transform's own passes, by tuned kernels only, in this order:
+     * convert, in_factor, pad, shift, transform, scale, shift, crop, out_factor, output. */
+
+    /* For SKIPFFT_R2R, the type for each of the transformed axes, in their order. It goes with
+     * padding, cropping and integer input, but with no other step. */
+    const skipfft_r2r *r2r;
+
+    /* A side's array may hold only a part of that side: so many elements of each axis (NULL: all
+     * from the start on), from this index on (NULL: 0). The rest of the input is zero, and the rest
+     * of the output is dropped. Only transformed axes may be cut. Packed strides are the part's. */
+    const int64_t *in_shape, *in_start;
+    const int64_t *out_shape, *out_start;
+
+    /* With strides, each element of that array is multiplied by the one with the same index in a
+     * factor that the call brings. It has the plan's precision. Zero strides repeat it: {0, 1} is a
+     * window for rows. */
+    const int64_t *in_factor_strides, *out_factor_strides;
+
+    skipfft_input input;
+    skipfft_output output;
 } skipfft_desc;
 
 /* A plan is immutable: any number of threads and streams may use it at once. */
@@ -253,6 +318,69 @@ SKIPFFT_API void skipfft_text_free(char *text);
  * below 1 or above 2^62. */
 SKIPFFT_API int64_t skipfft_next_fast_length(int64_t length);
 
+/* ---- Convolutions ---- */
+
+/* For an input of n and a filter of m elements along an axis. */
+typedef enum skipfft_mode {
+    SKIPFFT_CIRCULAR = 0, /* n results; m is at most n */
+    SKIPFFT_FULL = 1,     /* n+m-1 results; this and the next two are SciPy's */
+    SKIPFFT_SAME = 2,     /* the middle n of those */
+    SKIPFFT_VALID = 3,    /* the middle |n-m|+1; one array must cover the other on all the axes */
+    SKIPFFT_CAUSAL = 4    /* the first n */
+} skipfft_mode;
+
+/* The fields that skipfft_desc has too mean the same. A circular correlation is
+ * out[k] = sum of in[k + j] * conj(filter[j]). */
+typedef struct skipfft_convolution {
+    skipfft_mode mode;
+    skipfft_precision precision;
+    skipfft_device device;
+    /* SKIPFFT_COMPLEX, _CORRELATE, _DESCRIBE_ONLY and _IN_PLACE. In place, the output must have the
+     * input's shape and strides. */
+    uint32_t flags;
+    skipfft_effort effort; /* a convolution is always tuned, and refuses to be instant */
+
+    int32_t rank;
+    const int64_t *shape; /* of the input */
+    /* NULL: the input's. On an axis that is not convolved it is 1, for a filter that the batch
+     * shares, or else the input's, for one to each channel. */
+    const int64_t *filter_shape;
+    const int64_t *in_strides, *out_strides;
+    const int32_t *axes;
+    int64_t axis_count;
+
+    double scale;
+    size_t scratch_limit;
+    const char *arch;
+} skipfft_convolution;
+
+/* Such a plan runs with SKIPFFT_FORWARD, and each call brings the filter's spectrum. */
+#define skipfft_convolution_create(plan, ...)                                                      \
+    skipfft_convolution_create_sized(plan, __VA_ARGS__, sizeof(skipfft_convolution))
+SKIPFFT_API skipfft_status skipfft_convolution_create_sized(skipfft_plan **plan,
+                                                            const skipfft_convolution *desc,
+                                                            size_t desc_size);
+
+/* A filter's spectrum is packed and complex, in F64 for that precision and else in F32. For a
+ * circular plan it is NumPy's fftn of the filter, padded to the input's shape, or its rfftn if that
+ * is real; so a Green's function can be given directly. */
+typedef struct skipfft_convolution_info {
+    int64_t out_shape[SKIPFFT_MAX_RANK];
+    int64_t spectrum_shape[SKIPFFT_MAX_RANK];
+    uint64_t spectrum_bytes;
+} skipfft_convolution_info;
+
+#define skipfft_convolution_query(plan, info)                                                      \
+    skipfft_convolution_query_sized(plan, info, sizeof(skipfft_convolution_info))
+SKIPFFT_API skipfft_status skipfft_convolution_query_sized(const skipfft_plan *plan,
+                                                           skipfft_convolution_info *info,
+                                                           size_t info_size);
+
+/* Queues the making of a spectrum from a packed filter of the plan's precision. Both are memory of
+ * the plan's device. It takes any scratch in stream order. */
+SKIPFFT_API skipfft_status skipfft_filter_prepare(const skipfft_plan *plan, const void *filter,
+                                                  void *spectrum, void *stream);
+
 /* ---- Execution ---- */
 
 /* What may differ from call to call. */
@@ -264,6 +392,10 @@ typedef struct skipfft_call {
      * uses until it has run. Without it the library takes scratch in stream order. */
     void *scratch;
     size_t scratch_bytes;
+
+    /* Memory of the plan's device, each only if the plan has it. They are never written. */
+    const void *in_factor, *out_factor;
+    const void *filter_spectrum;
 } skipfft_call;
 
 /* Queues the transform; `call` may be NULL. `in` and `out` point to the element with index zero
