@@ -21,6 +21,10 @@ ref_complex ref_multiply(ref_complex a, ref_complex b) {
     return (ref_complex){a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re};
 }
 
+long double ref_energy(ref_complex a) {
+    return a.re * a.re + a.im * a.im;
+}
+
 void ref_dft_axis(ref_complex *data, int32_t rank, const int64_t *shape, int32_t axis, int sign,
                   skipfft_precision judged) {
     ref_lines lines = {.data = data, .outer = 1, .length = shape[axis], .inner = 1, .sign = sign};

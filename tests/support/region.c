@@ -1,6 +1,8 @@
 #include "region.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "device.h"
 
@@ -26,6 +28,24 @@ bool region_upload(const region *r) {
 
 bool region_download(const region *r) {
     return CHECK_OK(skipfft_copy(r->device, r->after, r->memory, r->bytes));
+}
+
+bool region_check_untouched(const char *name, const region *r, const layout *writable, int count) {
+    if (!r->memory)
+        return true;
+    unsigned char *expected = memcpy(test_calloc(r->bytes, 1), r->before, r->bytes);
+    for (const layout *side = writable; side < writable + count; side++)
+        for (cursor at = {0}; !at.done; layout_advance(side, &at)) {
+            const int64_t byte = r->origin + at.offset * side->element_bytes;
+            memcpy(expected + byte, r->after + byte, (size_t)side->element_bytes);
+        }
+    const bool untouched = memcmp(expected, r->after, r->bytes) == 0;
+    int64_t first = 0;
+    while (!untouched && expected[first] == r->after[first])
+        first++;
+    free(expected);
+    return CHECKF(untouched, "a stray write at byte %" PRId64 " of the %s", first - r->origin,
+                  name);
 }
 
 void region_close(region *r) {

@@ -5,6 +5,10 @@
 #include <skipfft.h>
 #include <stdbool.h>
 
+#include "layout.h"
+
+enum { GUARD_BYTES = 4096 };
+
 /* Repeated, each is a NaN in every precision. They differ so that copying one shows. */
 enum { POISON_INPUT = 0xfff1, POISON_OUTPUT = 0xfff3, POISON_SCRATCH = 0xfff5 };
 
@@ -24,6 +28,10 @@ bool region_open(region *r, skipfft_device device, int64_t begin, int64_t end, i
                  int64_t trail, uint16_t poison);
 bool region_upload(const region *r);
 bool region_download(const region *r);
+
+/* Checks that a downloaded region changed only in the elements of the given layouts. One that was
+ * never opened passes. */
+bool region_check_untouched(const char *name, const region *r, const layout *writable, int count);
 
 /* Also accepts a region that is zeroed or failed to open. */
 void region_close(region *r);

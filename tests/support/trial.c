@@ -1,6 +1,6 @@
 #include "trial.h"
 
-#include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -8,9 +8,6 @@
 #include "accuracy.h"
 #include "device.h"
 #include "random.h"
-#include "real.h"
-
-enum { GUARD_BYTES = 4096 };
 
 static bool in_place(const trial *t) {
     return t->problem.flags & SKIPFFT_IN_PLACE;
@@ -57,37 +54,85 @@ static bool open_scratch(trial *t) {
     return true;
 }
 
-static void fill_input(const trial *t) {
-    const layout *side = &t->in_layout;
-    const problem_text name = problem_format(&t->problem);
+/* Opens an array that the library only reads, and fills it. */
+static bool open_operand(const trial *t, region *r, layout side, rng *random, double amplitude) {
+    if (!open_array(t, r, &side, &side, t->problem.in_shift, POISON_INPUT))
+        return false;
+    layout_fill(&side, r->before + r->origin, random, amplitude);
+    return true;
+}
+
+static const void *on_device(const region *r) {
+    return r->memory ? r->memory + r->origin : NULL;
+}
+
+static const void *on_host(const region *r) {
+    return r->memory ? r->before + r->origin : NULL;
+}
+
+/* Such a filter keeps the result about as large as the input, and so within the range of F16. */
+static double filter_amplitude(const problem *p) {
+    const layout filter = layout_of_filter(p);
+    double taps = 1;
+    for (int32_t i = 0; i < problem_axis_count(p); i++)
+        taps *= (double)filter.shape[problem_axis(p, i)];
+    return 1 / sqrt(taps);
+}
+
+static bool fill_operands(trial *t) {
+    const problem *p = &t->problem;
+    const problem_text name = problem_format(p);
     rng random = rng_from_text(name.text);
-    for (cursor at = {0}; !at.done; layout_advance(side, &at))
-        for (int64_t part = 0; part < side->parts; part++)
-            real_store(t->problem.precision, t->host_in, side->parts * at.offset + part,
-                       rng_signed_unit(&random));
+    layout_fill(&t->in_layout, t->host_in, &random, 1);
+    if (p->in_steps.factor_strides.given &&
+        !open_operand(t, &t->in_factor, layout_of_in_factor(p), &random, 1))
+        return false;
+    if (p->out_steps.factor_strides.given &&
+        !open_operand(t, &t->out_factor, layout_of_out_factor(p), &random, 1))
+        return false;
+    if (p->convolves &&
+        !(open_operand(t, &t->filter, layout_of_filter(p), &random, filter_amplitude(p)) &&
+          trial_open_spectrum(t)))
+        return false;
+    t->call.in_factor = on_device(&t->in_factor);
+    t->call.out_factor = on_device(&t->out_factor);
+    t->call.filter_spectrum = on_device(&t->spectrum);
+    return true;
+}
+
+skipfft_status trial_plan(skipfft_plan **plan, const problem *p) {
+    const skipfft_desc desc = problem_desc(p);
+    const skipfft_convolution convolution = problem_convolution(p);
+    return p->convolves ? skipfft_convolution_create(plan, &convolution)
+                        : skipfft_plan_create(plan, &desc);
 }
 
 bool trial_open(trial *t, const problem *p) {
     *t = (trial){.problem = *p, .in_layout = layout_of_input(p), .out_layout = layout_of_output(p)};
-    const skipfft_desc desc = problem_desc(p);
-    if (!CHECK_OK(skipfft_plan_create(&t->plan, &desc)) ||
-        !CHECK_OK(skipfft_plan_query(t->plan, &t->info)) || !open_arrays(t) || !open_scratch(t))
-        return false;
-    fill_input(t);
-    return trial_upload(t);
+    return CHECK_OK(trial_plan(&t->plan, p)) && CHECK_OK(skipfft_plan_query(t->plan, &t->info)) &&
+           open_arrays(t) && open_scratch(t) && fill_operands(t) && trial_upload(t);
 }
+
+#define REGIONS_OF(t)                                                                              \
+    {                                                                                              \
+        &(t)->input, &(t)->output, &(t)->scratch, &(t)->in_factor, &(t)->out_factor, &(t)->filter, \
+            &(t)->spectrum                                                                         \
+    }
 
 void trial_close(trial *t) {
     skipfft_plan_destroy(t->plan);
-    region_close(&t->input);
-    region_close(&t->output);
-    region_close(&t->scratch);
+    region *regions[] = REGIONS_OF(t);
+    for (size_t i = 0; i < COUNT_OF(regions); i++)
+        region_close(regions[i]);
     t->plan = NULL;
 }
 
 static bool for_each_region(const trial *t, bool (*action)(const region *r)) {
-    return action(&t->input) && (in_place(t) || action(&t->output)) &&
-           (!t->scratch.memory || action(&t->scratch));
+    const region *regions[] = REGIONS_OF(t);
+    for (size_t i = 0; i < COUNT_OF(regions); i++)
+        if (regions[i]->memory && !action(regions[i]))
+            return false;
+    return true;
 }
 
 bool trial_upload(const trial *t) {
@@ -98,31 +143,17 @@ skipfft_status trial_execute(const trial *t, const skipfft_call *call) {
     return skipfft_execute(t->plan, t->problem.direction, t->in, t->out, call);
 }
 
-/* Checks that a region changed only in the elements of the given layouts. */
-static bool check_untouched(const char *name, const region *r, const layout *writable, int count) {
-    unsigned char *expected = memcpy(test_calloc(r->bytes, 1), r->before, r->bytes);
-    for (const layout *side = writable; side < writable + count; side++)
-        for (cursor at = {0}; !at.done; layout_advance(side, &at)) {
-            const int64_t byte = r->origin + at.offset * side->element_bytes;
-            memcpy(expected + byte, r->after + byte, (size_t)side->element_bytes);
-        }
-    const bool untouched = memcmp(expected, r->after, r->bytes) == 0;
-    int64_t first = 0;
-    while (!untouched && expected[first] == r->after[first])
-        first++;
-    free(expected);
-    return CHECKF(untouched, "a stray write at byte %" PRId64 " of the %s", first - r->origin,
-                  name);
-}
-
 bool trial_download(const trial *t) {
     if (!for_each_region(t, region_download))
         return false;
     const layout sides[] = {t->in_layout, t->out_layout};
     const layout all_scratch = {.element_bytes = (int64_t)t->call.scratch_bytes};
-    return check_untouched("input", &t->input, sides, in_place(t) ? 2 : 0) &&
-           (in_place(t) || check_untouched("output", &t->output, &t->out_layout, 1)) &&
-           (!t->scratch.memory || check_untouched("scratch", &t->scratch, &all_scratch, 1));
+    return region_check_untouched("input", &t->input, sides, in_place(t) ? 2 : 0) &&
+           region_check_untouched("output", &t->output, &t->out_layout, 1) &&
+           region_check_untouched("scratch", &t->scratch, &all_scratch, 1) &&
+           region_check_untouched("input's factor", &t->in_factor, NULL, 0) &&
+           region_check_untouched("output's factor", &t->out_factor, NULL, 0) &&
+           region_check_untouched("filter's spectrum", &t->spectrum, NULL, 0);
 }
 
 bool trial_run(const trial *t, const skipfft_call *call) {
@@ -132,7 +163,9 @@ bool trial_run(const trial *t, const skipfft_call *call) {
 }
 
 bool trial_check_accuracy(const trial *t) {
-    const double error = relative_error(&t->problem, t->host_in, t->host_out);
+    const operands given = {t->host_in, on_host(&t->in_factor), on_host(&t->out_factor),
+                            on_host(&t->filter)};
+    const double error = relative_error_from(&t->problem, &given, t->host_out);
     const double bound = error_bound(&t->problem, t->info.passes);
     if (test_verbose()) {
         const problem_text name = problem_format(&t->problem);

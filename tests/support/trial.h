@@ -11,16 +11,24 @@ typedef struct trial {
     skipfft_plan *plan;
     skipfft_plan_info info;
     layout in_layout, out_layout;
-    region input, output, scratch; /* in place there is no `output` */
-    void *in, *out;                /* element zero on the device */
-    void *host_in, *host_out;      /* the same in what is uploaded and in what was downloaded */
-    skipfft_call call;             /* scratch of the exact size and the least alignment allowed */
+    region input, output, scratch;                  /* in place there is no `output` */
+    region in_factor, out_factor, filter, spectrum; /* each only if the problem has it */
+    void *in, *out;                                 /* element zero on the device */
+    void *host_in, *host_out; /* the same in what is uploaded and in what was downloaded */
+    skipfft_call call;        /* its scratch has the exact size and the least alignment */
 } trial;
+
+/* Plans a transform or a convolution. */
+skipfft_status trial_plan(skipfft_plan **plan, const problem *p);
 
 /* Plans, allocates and uploads. The input depends only on the problem's text; it is not Hermitian,
  * and its gaps hold NaN. Call trial_close whatever this returns. */
 bool trial_open(trial *t, const problem *p);
 void trial_close(trial *t);
+
+/* The part of trial_open that checks a convolution's shapes, and makes and checks the spectrum of
+ * its filter. */
+bool trial_open_spectrum(trial *t);
 
 /* Puts the input, which the test may have changed through host_in, and fresh poison in place. */
 bool trial_upload(const trial *t);

@@ -23,17 +23,21 @@ static bool check_two_runs(const trial *t) {
     if (!CHECK_OK(trial_execute(t, &t->call)) || !trial_download(t) || !trial_check_accuracy(t))
         return false;
     void *first = trial_result(t);
-    const bool same = trial_run(t, NULL) && trial_check_same_bits(t, first);
+    skipfft_call bare = t->call;
+    bare.scratch = NULL;
+    bare.scratch_bytes = 0;
+    const bool brings_arrays = bare.in_factor || bare.out_factor || bare.filter_spectrum;
+    const bool same = trial_run(t, brings_arrays ? &bare : NULL) && trial_check_same_bits(t, first);
     free(first);
     return same;
 }
 
 static skipfft_status describe_only(const problem *p, size_t limit, size_t *scratch_bytes) {
-    skipfft_desc desc = problem_desc(p);
-    desc.flags |= SKIPFFT_DESCRIBE_ONLY;
-    desc.scratch_limit = limit;
+    problem described = *p;
+    described.flags |= SKIPFFT_DESCRIBE_ONLY;
+    described.scratch_limit = limit;
     skipfft_plan *plan = NULL;
-    const skipfft_status status = skipfft_plan_create(&plan, &desc);
+    const skipfft_status status = trial_plan(&plan, &described);
     *scratch_bytes = plan ? skipfft_plan_scratch_size(plan) : 0;
     skipfft_plan_destroy(plan);
     return status;
