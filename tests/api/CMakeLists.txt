@@ -1,9 +1,11 @@
-add_library(skipfft_test_api STATIC draw.c driver.c kernel_sample.c scenario.c sparse.c)
+add_library(skipfft_test_api STATIC
+  draw.c draw_steps.c driver.c kernel_sample.c refusal.c scenario.c sparse.c)
 target_link_libraries(skipfft_test_api PUBLIC skipfft_test_support ${CMAKE_DL_LIBS})
 
-# Builds test_NAME.c, and runs it on each of the devices as the test api.NAME.DEVICE.
+# Builds test_NAME.c, and runs it on each of the devices as the test api.NAME.DEVICE. Unless it is
+# to run ONCE, it runs for each effort.
 function(add_api_test name)
-  cmake_parse_arguments(PARSE_ARGV 1 test "" "LIBRARY" "DEVICES")
+  cmake_parse_arguments(PARSE_ARGV 1 test ONCE "LIBRARY" "DEVICES")
   if(NOT test_LIBRARY)
     set(test_LIBRARY skipfft)
   endif()
@@ -11,7 +13,7 @@ function(add_api_test name)
   target_link_libraries(test_${name} PRIVATE skipfft_test_api skipfft_test_support ${test_LIBRARY})
   foreach(device ${test_DEVICES})
     set(test api.${name}.${device})
-    if(device STREQUAL cpu OR name STREQUAL efforts)
+    if(device STREQUAL cpu OR test_ONCE)
       skipfft_add_test(${test} test_${name} ${device})
     else()
       skipfft_add_test_by_effort(${test} test_${name} ${device})
@@ -28,8 +30,11 @@ endfunction()
 foreach(name lengths layouts options kernels promises reports errors queries huge)
   add_api_test(${name} DEVICES cpu sim cuda)
 endforeach()
+foreach(name steps r2r convolution step_errors)
+  add_api_test(${name} ONCE DEVICES cpu sim cuda)
+endforeach()
 add_api_test(architectures DEVICES sim)
-add_api_test(efforts DEVICES sim cuda)
+add_api_test(efforts ONCE DEVICES sim cuda)
 add_api_test(streams DEVICES cuda)
 add_api_test(memory DEVICES cuda)
 

@@ -117,14 +117,14 @@ static void draw_matching(rng *random, problem *p) {
     int32_t order[SKIPFFT_MAX_RANK];
     draw_order(random, spectrum.rank, order);
     draw_nested(random, &spectrum, order, spectrum_strides);
-    const bool complex = p->kind == SKIPFFT_C2C;
+    const bool alike = p->kind == SKIPFFT_C2C || p->kind == SKIPFFT_R2R;
     bool outside_halved = false;
     for (int32_t i = 0; i < spectrum.rank; i++) {
         const int32_t axis = order[i];
-        if ((complex || outside_halved) && rng_one_in(random, 5))
+        if ((alike || outside_halved) && rng_one_in(random, 5))
             spectrum_strides[axis] *= -1;
         other_strides[axis] = spectrum_strides[axis] * (outside_halved ? 2 : 1);
-        outside_halved |= !complex && axis == problem_last_axis(p);
+        outside_halved |= !alike && axis == problem_last_axis(p);
     }
     p->has_in_strides = p->has_out_strides = true;
 }

@@ -13,6 +13,8 @@ folder=${2:-build/bin}
 names=("${@:3}")
 if ((${#names[@]} == 0)); then
     names=(kernels queries errors promises options layouts lengths reports allocation huge)
+    # The effort does not change these, so a run for each effort need not repeat them.
+    [[ ${SKIPFFT_EFFORT:-} != instant ]] && names+=(step_errors steps r2r convolution)
     [[ $device == sim ]] && names+=(architectures)
     [[ $device != cpu ]] && names+=(efforts)
     [[ $device == cuda ]] && names+=(streams memory)

@@ -11,7 +11,7 @@ typedef struct scenario_case {
 static void run_scenario(const void *data) {
     const scenario_case *chosen = data;
     trial t;
-    if (trial_open(&t, &chosen->problem) && trial_run(&t, NULL) && trial_check_accuracy(&t)) {
+    if (trial_open(&t, &chosen->problem) && trial_run(&t, &t.call) && trial_check_accuracy(&t)) {
         void *result = trial_result(&t);
         chosen->run(&t, result);
         free(result);
@@ -27,9 +27,8 @@ void scenario_add(const char *name, scenario run, const char *text, unsigned fla
 }
 
 skipfft_plan *plan_problem(const problem *p) {
-    const skipfft_desc desc = problem_desc(p);
     skipfft_plan *plan = NULL;
-    CHECK_OK(skipfft_plan_create(&plan, &desc));
+    CHECK_OK(trial_plan(&plan, p));
     return plan;
 }
 

@@ -1,31 +1,7 @@
 /* Every bad request gets the right status and a message, and harms nothing. */
 #include <string.h>
 
-#include "scenario.h"
-
-#define SIZES(...) ((const int64_t[]){__VA_ARGS__})
-#define AXES(...)                                                                                  \
-    .axes = (const int32_t[]) {                                                                    \
-        __VA_ARGS__                                                                                \
-    }
-#define SQUARE .rank = 2, .shape = SIZES(8, 8)
-#define TWO_TO(power) ((int64_t)1 << (power))
-
-#define CHECK_REFUSED(status, cause, ...)                                                          \
-    check_refused(__LINE__, (skipfft_desc){__VA_ARGS__}, status, cause)
-
-/* `cause` is a word that the message must contain. */
-static void check_refused(int line, skipfft_desc desc, skipfft_status expected, const char *cause) {
-    desc.device = desc.device ? desc.device : test_device();
-    skipfft_plan *plan = (skipfft_plan *)&desc;
-    const skipfft_status status = skipfft_plan_create(&plan, &desc);
-    if (status == SKIPFFT_OK)
-        skipfft_plan_destroy(plan);
-    if (test_check_status(__FILE__, line, "planning", status, expected) &&
-        (plan || !strstr(skipfft_error_message(), cause)))
-        test_fail(__FILE__, line, "the plan is %p, and \"%s\" should mention \"%s\"", (void *)plan,
-                  skipfft_error_message(), cause);
-}
+#include "refusal.h"
 
 static void bad_arguments_are_refused(void) {
     const skipfft_status invalid = SKIPFFT_INVALID_ARGUMENT;
@@ -125,12 +101,6 @@ static void null_is_refused(trial *t, const void *result) {
     CHECK(skipfft_plan_scratch_size(NULL) == 0);
     skipfft_plan_destroy(NULL);
     skipfft_text_free(NULL);
-}
-
-static void check_nothing_written(const trial *t) {
-    const region *written = t->in == t->out ? &t->input : &t->output;
-    REQUIRE(trial_download(t));
-    CHECK(memcmp(written->before, written->after, written->bytes) == 0);
 }
 
 static void bad_calls_are_refused(trial *t, const void *result) {
