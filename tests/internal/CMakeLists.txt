@@ -1,6 +1,6 @@
-# Builds test_NAME.c, which may include the headers of src/.
+# Builds test_NAME.c and any further sources, which may include the headers of src/.
 function(add_internal_program name)
-  add_executable(test_${name} test_${name}.c)
+  add_executable(test_${name} test_${name}.c ${ARGN})
   target_include_directories(test_${name} PRIVATE ${PROJECT_SOURCE_DIR}/src ../api)
   target_link_libraries(test_${name} PRIVATE skipfft_test_api skipfft_test_support skipfft_static)
 endfunction()
@@ -12,9 +12,13 @@ add_internal_program(store)
 target_link_options(test_store PRIVATE LINKER:--wrap=write)
 skipfft_add_test(internal.store test_store)
 
-add_internal_program(variants)
+add_internal_program(variants tiny_model.c)
 target_link_options(test_variants PRIVATE LINKER:--wrap=skipfft_plan_create_sized)
+add_internal_program(step_variants tiny_model.c)
+target_link_options(test_step_variants PRIVATE
+  LINKER:--wrap=skipfft_plan_create_sized,--wrap=skipfft_convolution_create_sized)
 foreach(device sim cuda)
+  skipfft_add_test(internal.step_variants.${device} test_step_variants ${device})
   skipfft_add_test(internal.variants.${device} test_variants ${device})
 endforeach()
 

@@ -8,6 +8,7 @@
 #include "api/api.h"
 #include "device.h"
 #include "draw.h"
+#include "tiny_model.h"
 #include "verify.h"
 
 #define FEATURES(X)                                                                                \
@@ -44,18 +45,9 @@ static _Thread_local uint64_t seed;
 skipfft_status __wrap_skipfft_plan_create_sized(skipfft_plan **plan, const skipfft_desc *desc,
                                                 size_t size) {
     (void)size;
-    sf_device device;
-    SF_TRY(sf_device_open(&device, desc->device, NULL));
-    sf_card tiny = device.card;
-    tiny.processors = 2;
-    tiny.shared_per_block = (4096 << seed % 3) + (seed >= first_generic ? SF_SCRIPT_BYTES : 0);
-    tiny.shared_per_processor = tiny.shared_per_block + 2048;
-    tiny.l2_bytes = 128 << 10 << seed % 2;
-    tiny.gigabytes_per_second = seed % 5 < 3 ? 4 : 70;
-    sf_coefficients coefficients = sf_fitted_coefficients;
-    sf_model model = {&tiny, .seed = seed, .generic = seed >= first_generic};
-    sf_disturb_model(&model, &coefficients);
-    SF_TRY(sf_plan_create(plan, desc, model));
+    tiny_model tiny;
+    SF_TRY(tiny_model_init(&tiny, desc->device, seed, seed >= first_generic));
+    SF_TRY(sf_plan_create(plan, desc, tiny.model));
     const sf_route *route = &(*plan)->executable->route;
     for (int i = 0; i < route->pass_count; i++) {
         const sf_pass *pass = &route->passes[i].tiling.pass;

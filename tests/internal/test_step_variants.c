@@ -1,0 +1,64 @@
+/* What test_variants.c does, for steps, cosine transforms and convolutions. SKIPFFT_TEST_VARIANTS
+ * is the count of each. SKIPFFT_TEST_PROBLEM, a problem's text, takes the place of the random ones,
+ * so that a failure can be made smaller under the same model. */
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "device.h"
+#include "draw_steps.h"
+#include "tiny_model.h"
+#include "verify.h"
+
+typedef struct variant {
+    char name[40];
+    problem_drawer draw;
+    uint64_t seed;
+} variant;
+
+static _Thread_local uint64_t seed;
+
+skipfft_status __wrap_skipfft_plan_create_sized(skipfft_plan **plan, const skipfft_desc *desc,
+                                                size_t size) {
+    (void)size;
+    tiny_model tiny;
+    SF_TRY(tiny_model_init(&tiny, desc->device, seed, false));
+    return sf_plan_create(plan, desc, tiny.model);
+}
+
+skipfft_status __wrap_skipfft_convolution_create_sized(skipfft_plan **plan,
+                                                       const skipfft_convolution *desc,
+                                                       size_t size) {
+    (void)size;
+    tiny_model tiny;
+    SF_TRY(tiny_model_init(&tiny, desc->device, seed, false));
+    return sf_convolution_create(plan, desc, tiny.model);
+}
+
+static void a_variant_is_right(const void *data) {
+    const variant *chosen = data;
+    const char *text = getenv("SKIPFFT_TEST_PROBLEM");
+    seed = chosen->seed;
+    rng random = rng_from_text(chosen->name);
+    const problem p = text ? problem_parse(test_device(), text)
+                           : chosen->draw(&random, rng_log_between(&random, 1500, 30000));
+    if (!verify_problem(&p))
+        printf("  with this model: test_step_variants %s '%s'\n", test_device_name(p.device),
+               chosen->name);
+}
+
+static void add_variants(const char *family, problem_drawer draw, uint64_t count) {
+    const char *more = getenv("SKIPFFT_TEST_VARIANTS");
+    count = more ? strtoull(more, NULL, 10) : count;
+    for (variant next = {.draw = draw}; next.seed < count; next.seed++) {
+        snprintf(next.name, sizeof next.name, "%s variant %d.", family, (int)next.seed);
+        test_add_with(next.name, a_variant_is_right, &next, sizeof next, TEST_SAMPLED);
+    }
+}
+
+int main(int argc, char **argv) {
+    test_begin_on_device(argc, argv);
+    add_variants("steps", draw_steps, 400);
+    add_variants("r2r", draw_r2r, 200);
+    add_variants("convolution", draw_convolution, 250);
+    return test_run();
+}
