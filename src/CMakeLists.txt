@@ -14,7 +14,7 @@ target_compile_options(skipfft_objects PRIVATE -ffp-contract=off -fno-math-errno
 
 include(../cmake/prebuilt.cmake)
 add_library(skipfft_kernels OBJECT ${prebuilt_sources})
-target_include_directories(skipfft_kernels PRIVATE .)
+target_include_directories(skipfft_kernels PRIVATE . ../include)
 
 set(objects $<TARGET_OBJECTS:skipfft_objects> $<TARGET_OBJECTS:skipfft_kernels>)
 add_library(skipfft SHARED ${objects})

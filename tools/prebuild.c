@@ -120,6 +120,18 @@ static uint32_t append(catalogue *c, const void *data, size_t bytes) {
     return offset;
 }
 
+static uint32_t append_pass(catalogue *c, const sf_pass *pass) {
+    uint32_t values[sizeof *pass / sizeof(uint32_t)];
+    sf_prebuilt_word words[SF_COUNT(values) + 1];
+    size_t count = 0;
+    memcpy(values, pass, sizeof *pass);
+    for (int i = 0; i < SF_COUNT(values); i++)
+        if (values[i])
+            words[count++] = (sf_prebuilt_word){(uint32_t)i, values[i]};
+    words[count++] = (sf_prebuilt_word){0, 0};
+    return append(c, words, count * sizeof *words);
+}
+
 static void append_code(catalogue *c, int index) {
     sf_ir ir;
     char *ptx = NULL;
@@ -142,7 +154,7 @@ static void write_catalogue(catalogue *c) {
             ALIGNMENT);
     for (int i = 0; i < c->count; i++)
         c->kernels[i] = (sf_prebuilt_kernel){c->passes[i].axes[0].length,
-                                             .pass = append(c, &c->passes[i], sizeof *c->passes)};
+                                             .pass = append_pass(c, &c->passes[i])};
     for (int i = 0; i < c->count; i++)
         append_code(c, i);
     fprintf(c->output, "\";\n\nstatic const sf_prebuilt_kernel kernels[] = {\n");

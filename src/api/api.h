@@ -8,11 +8,27 @@ struct skipfft_plan {
     sf_executable *executable; /* which captured calls hold too */
     double scale[2];           /* forward and inverse */
     bool real_spectrum, describes;
+
+    /* Of a convolution: the plan that transforms its filter, from this byte of that on. */
+    skipfft_plan *preparation;
+    int64_t filter_offset;
+    skipfft_convolution_info info;
 };
 
 /* skipfft_plan_create with a cost model, whose card and coefficients may be left to their defaults.
  */
 skipfft_status sf_plan_create(skipfft_plan **plan, const skipfft_desc *desc, sf_model model);
+
+skipfft_status sf_convolution_create(skipfft_plan **plan, const skipfft_convolution *desc,
+                                     sf_model model);
+
+/* What both have in common. It reads no shape or strides from `desc`, but for R2R.
+ * Whatever the outcome, *plan is the caller's to destroy. */
+skipfft_status sf_plan_for(skipfft_plan **plan, const sf_problem *problem, const skipfft_desc *desc,
+                           sf_model model);
+
+/* `what` begins the line, and the shape follows. */
+void sf_log_plan(const skipfft_plan *plan, const char *what, int rank, const int64_t *shape);
 
 bool sf_is_logging(void);
 

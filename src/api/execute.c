@@ -17,6 +17,9 @@ static skipfft_status check_direction(const request *r) {
     const sf_problem *p = &r->plan->executable->problem;
     if (r->direction != SKIPFFT_FORWARD && r->direction != SKIPFFT_INVERSE)
         return sf_fail(SKIPFFT_INVALID_ARGUMENT, "unknown direction %d", (int)r->direction);
+    if ((p->is_r2r || p->convolves) && r->direction != SKIPFFT_FORWARD)
+        return sf_fail(SKIPFFT_INVALID_ARGUMENT, "%s runs only in the forward direction",
+                       p->is_r2r ? "an R2R plan" : "a convolution");
     bool inverse = p->reversed != r->plan->real_spectrum;
     if (p->real && inverse != (r->direction == SKIPFFT_INVERSE))
         return sf_fail(SKIPFFT_INVALID_ARGUMENT, "this %s plan runs only in the %s direction",
@@ -38,12 +41,28 @@ static skipfft_status check_pointer(const sf_device *device, const void *pointer
     return SKIPFFT_OK;
 }
 
+/* Scalars is zero where the plan has no such array. */
+static skipfft_status check_array(const sf_device *device, const void *pointer, int scalars,
+                                  sf_format format, const char *name) {
+    if (scalars > 0)
+        return check_pointer(device, pointer, scalars * sf_format_bytes(format), name);
+    return pointer ? sf_fail(SKIPFFT_INVALID_POINTER, "the plan has no %s, but the call brings one",
+                             name)
+                   : SKIPFFT_OK;
+}
+
 static skipfft_status check_memory(const request *r) {
     const sf_executable *e = r->plan->executable;
     const sf_problem *p = &e->problem;
-    int complex_bytes = 2 * sf_format_bytes(p->format), signal_bytes = complex_bytes >> p->real;
-    SF_TRY(check_pointer(&e->device, r->in, p->reversed ? complex_bytes : signal_bytes, "input"));
-    SF_TRY(check_pointer(&e->device, r->out, p->reversed ? signal_bytes : complex_bytes, "output"));
+    const sf_end *in = &p->ends[p->reversed], *out = &p->ends[sf_output_side(p)];
+    SF_TRY(check_array(&e->device, r->in, in->scalars, in->format, "input"));
+    SF_TRY(check_array(&e->device, r->out, out->scalars, out->format, "output"));
+    SF_TRY(
+        check_array(&e->device, r->call.in_factor, in->factor_scalars, p->format, "input factor"));
+    SF_TRY(check_array(&e->device, r->call.out_factor, out->factor_scalars, p->format,
+                       "output factor"));
+    SF_TRY(check_array(&e->device, r->call.filter_spectrum, 2 * p->convolves,
+                       sf_working_format(p->format), "filter spectrum"));
     if (p->in_place != (r->in == r->out))
         return sf_fail(SKIPFFT_INVALID_POINTER, "the plan is %s place, but the pointers %s",
                        p->in_place ? "in" : "out of", p->in_place ? "differ" : "are equal");
@@ -64,7 +83,11 @@ static skipfft_status queue_entered(const request *r) {
     bool inverse = r->direction == SKIPFFT_INVERSE;
     sf_call call = {.stream = r->call.stream, .conjugates = inverse, .scale = plan->scale[inverse]};
     call.buffers[e->problem.reversed] = (char *)r->in;
-    call.buffers[!e->problem.reversed] = r->out;
+    call.buffers[SF_BUFFER_FACTOR + e->problem.reversed] = (char *)r->call.in_factor;
+    call.buffers[SF_BUFFER_FACTOR + !e->problem.reversed] = (char *)r->call.out_factor;
+    if (e->problem.convolves)
+        call.buffers[SF_SPECTRUM] = (char *)r->call.filter_spectrum;
+    call.buffers[sf_output_side(&e->problem)] = r->out;
     call.buffers[SF_BUFFER_SCRATCH] = r->call.scratch;
     e->references++;
     skipfft_status status =

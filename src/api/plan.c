@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "api/api.h"
+#include "plan/trig.h"
 #include "run/recent.h"
 #include "run/routes.h"
 #include "target/ptx.h"
@@ -14,9 +15,17 @@ static const char *const effort_names[] = {"default", "instant", "tuned"};
 
 static void set_scales(skipfft_plan *plan, const skipfft_desc *desc) {
     const sf_problem *problem = &plan->executable->problem;
-    double points = sf_problem_points(problem), scale = desc->scale == 0 ? 1 : desc->scale;
+    double points = problem->is_r2r ? 1 : sf_problem_points(problem);
+    double scale = desc->scale == 0 ? 1 : desc->scale;
+    for (int i = 0; problem->is_r2r && i < (desc->axis_count ? desc->axis_count : desc->rank);
+         i++) {
+        int64_t length =
+            desc->shape[desc->axis_count ? (desc->axes[i] + desc->rank) % desc->rank : i];
+        points *= sf_trig_points(desc->r2r[i], length);
+        scale *= sf_trig_gain(desc->r2r[i], length, problem->orthogonal);
+    }
     /* Each bin of a half spectrum stands for two. */
-    if (problem->reversed && problem->halved != SF_NONE)
+    if ((problem->reversed || problem->convolves) && problem->halved != SF_NONE)
         scale *= 2;
     if (desc->norm == SKIPFFT_NORM_ORTHO)
         scale /= sqrt(points);
@@ -24,15 +33,12 @@ static void set_scales(skipfft_plan *plan, const skipfft_desc *desc) {
     plan->scale[1] = desc->norm == SKIPFFT_NORM_BACKWARD ? scale / points : scale;
 }
 
-static void log_plan(const skipfft_plan *plan, const skipfft_desc *desc) {
-    static const char *const kinds[] = {"c2c", "r2c", "c2r"};
+void sf_log_plan(const skipfft_plan *plan, const char *what, int rank, const int64_t *shape) {
     const sf_executable *e = plan->executable;
-    char shape[SKIPFFT_MAX_RANK * 24];
-    for (int d = 0, at = 0; d < desc->rank; d++)
-        at += snprintf(shape + at, sizeof shape - (size_t)at, "%s%" PRId64, d ? "x" : "",
-                       desc->shape[d]);
+    if (plan->describes || !sf_is_logging())
+        return;
     fprintf(stderr, "skipfft: plan %s %s %s%s on %s: %d pass%s, %" PRId64 " bytes of scratch, %s\n",
-            kinds[desc->kind], sf_format_name(e->problem.format), shape,
+            what, sf_format_name(e->problem.format), sf_text_of_shape(rank, shape).text,
             e->problem.in_place ? " in place" : "", sf_device_name(e->device.kind),
             e->route.pass_count, e->route.pass_count == 1 ? "" : "es", e->route.scratch_bytes,
             effort_names[e->effort]);
@@ -69,14 +75,29 @@ static skipfft_status make_executable(skipfft_plan *plan, const sf_executable *w
     return sf_executable_prepare(e, !plan->describes);
 }
 
-static skipfft_status build(skipfft_plan *plan, const skipfft_desc *desc, sf_model model) {
-    sf_executable wanted = {.effort = desc->effort};
+/* The generic kernels do bare transforms only. */
+static skipfft_status choose_effort(sf_executable *wanted) {
+    if (sf_is_bare(&wanted->problem))
+        return apply_effort_variable(&wanted->effort);
+    if (wanted->effort == SKIPFFT_EFFORT_INSTANT)
+        return sf_fail(
+            SKIPFFT_UNSUPPORTED,
+            "only a bare Fourier transform can be instant; this plan needs kernels of its own");
+    wanted->effort = SKIPFFT_EFFORT_TUNED;
+    return SKIPFFT_OK;
+}
+
+skipfft_status sf_plan_for(skipfft_plan **made, const sf_problem *problem, const skipfft_desc *desc,
+                           sf_model model) {
+    skipfft_plan *plan = *made = calloc(1, sizeof *plan);
+    if (!plan)
+        return sf_out_of_memory("a plan");
+    sf_executable wanted = {.problem = *problem, .effort = desc->effort};
     plan->describes = desc->flags & SKIPFFT_DESCRIBE_ONLY;
     plan->real_spectrum = desc->flags & SKIPFFT_REAL_SPECTRUM;
-    SF_TRY(sf_problem_from(&wanted.problem, desc));
     if (!isfinite(desc->scale))
         return sf_fail(SKIPFFT_INVALID_ARGUMENT, "the scale is %g", desc->scale);
-    SF_TRY(apply_effort_variable(&wanted.effort));
+    SF_TRY(choose_effort(&wanted));
     SF_TRY((plan->describes && desc->arch ? sf_device_imagine : sf_device_open)(
         &wanted.device, desc->device, desc->arch));
     bool shares = !plan->describes && !model.coefficients;
@@ -88,19 +109,21 @@ static skipfft_status build(skipfft_plan *plan, const skipfft_desc *desc, sf_mod
             sf_recent_add(plan->executable, wanted.effort);
     }
     set_scales(plan, desc);
-    if (!plan->describes && sf_is_logging())
-        log_plan(plan, desc);
     return SKIPFFT_OK;
 }
 
 skipfft_status sf_plan_create(skipfft_plan **plan, const skipfft_desc *desc, sf_model model) {
-    skipfft_plan *made = calloc(1, sizeof *made);
-    if (!made)
-        return sf_out_of_memory("a plan");
-    skipfft_status status = build(made, desc, model);
-    if (status != SKIPFFT_OK)
-        skipfft_plan_destroy(made);
-    *plan = status == SKIPFFT_OK ? made : NULL;
+    static const char *const kinds[] = {"c2c", "r2c", "c2r", "r2r"};
+    sf_problem problem;
+    *plan = NULL;
+    SF_TRY(sf_problem_from(&problem, desc));
+    skipfft_status status = sf_plan_for(plan, &problem, desc, model);
+    if (status == SKIPFFT_OK) {
+        sf_log_plan(*plan, kinds[desc->kind], desc->rank, desc->shape);
+    } else {
+        skipfft_plan_destroy(*plan);
+        *plan = NULL;
+    }
     return status;
 }
 
@@ -118,8 +141,10 @@ skipfft_status skipfft_plan_create_sized(skipfft_plan **plan, const skipfft_desc
 }
 
 void skipfft_plan_destroy(skipfft_plan *plan) {
-    if (plan)
-        sf_executable_release(plan->executable);
+    if (!plan)
+        return;
+    skipfft_plan_destroy(plan->preparation);
+    sf_executable_release(plan->executable);
     free(plan);
 }
 
@@ -131,15 +156,17 @@ static skipfft_status query(const skipfft_plan *plan, skipfft_plan_info *given, 
     SF_REQUIRE(plan, "the plan");
     SF_REQUIRE(given, "the plan's info");
     const sf_executable *e = plan->executable;
-    skipfft_plan_info info = {.device = e->device.kind,
-                              .passes = e->route.pass_count,
-                              .input_bytes = (uint64_t)e->problem.extent[e->problem.reversed].bytes,
-                              .output_bytes =
-                                  (uint64_t)e->problem.extent[!e->problem.reversed].bytes,
-                              .scratch_bytes = (uint64_t)e->route.scratch_bytes,
-                              .table_bytes = (uint64_t)e->table_bytes,
-                              .predicted_us = e->route.us,
-                              .effort = e->effort};
+    skipfft_plan_info info = {
+        .device = e->device.kind,
+        .passes = e->route.pass_count,
+        .input_bytes = (uint64_t)e->problem.extent[e->problem.reversed].bytes,
+        .output_bytes = (uint64_t)e->problem.extent[sf_output_side(&e->problem)].bytes,
+        .scratch_bytes = (uint64_t)e->route.scratch_bytes,
+        .table_bytes =
+            (uint64_t)(e->table_bytes +
+                       (plan->preparation ? plan->preparation->executable->table_bytes : 0)),
+        .predicted_us = e->route.us,
+        .effort = e->effort};
     sf_write_struct(given, size, &info, sizeof info);
     return SKIPFFT_OK;
 }

@@ -4,7 +4,8 @@
 #include <string.h>
 
 const char *sf_format_name(sf_format format) {
-    static const char *const names[] = {"f32", "f64", "f16", "bf16", "s32", "s64"};
+    static const char *const names[] = {"f32", "f64", "f16", "bf16", "s32",
+                                        "s64", "s8",  "u8",  "s16",  "u16"};
     return names[format];
 }
 

@@ -24,7 +24,7 @@ typedef struct {
     bool writable;
 } sf_range;
 
-enum { SF_RANGES = 6 };
+enum { SF_RANGES = 10 };
 
 /* A kernel to be loaded. The bytes of the key decide it. */
 typedef struct {

@@ -119,6 +119,18 @@ static void move_halves(const machine *m, const int32_t *active, float *held, in
     }
 }
 
+static void load_small_integers(const machine *m, const int32_t *active, int32_t *held, int part,
+                                sf_format format) {
+    for (int t = 0; t < m->threads; t++) {
+        const void *memory = (const void *)(uintptr_t)m->addresses[t];
+        held[t] = !active[t]                ? 0
+                  : format == SF_FORMAT_I8  ? (int32_t)((const int8_t *)memory)[part]
+                  : format == SF_FORMAT_U8  ? ((const uint8_t *)memory)[part]
+                  : format == SF_FORMAT_I16 ? ((const int16_t *)memory)[part]
+                                            : ((const uint16_t *)memory)[part];
+    }
+}
+
 static skipfft_status access_memory(const machine *m, sf_ref ref) {
     const sf_inst *inst = &m->ir->insts[ref];
     sf_ref guard = inst->arg[SF_ARG_GUARD], aligned = inst->arg[SF_ARG_ALIGNED];
@@ -134,8 +146,10 @@ static skipfft_status access_memory(const machine *m, sf_ref ref) {
     bool store = inst->op == SF_OP_STORE;
     for (int part = 0; part < inst->count; part++) {
         void *held = values(m, store ? inst->arg[SF_ARG_VALUE + part] : ref + part);
-        if (sf_format_bytes(inst->format) == 2)
+        if (sf_is_half(inst->format))
             move_halves(m, active, held, part, inst);
+        else if (inst->format >= SF_FORMAT_I8)
+            load_small_integers(m, active, held, part, inst->format);
         else if (sf_format_bytes(inst->format) == 8)
             move(m, active, held, part, 8, store);
         else
@@ -184,6 +198,10 @@ static skipfft_status step(machine *m, sf_ref ref) {
     case SF_OP_RANK:
     case SF_OP_SHARED:
     case SF_OP_PEER: identify(m, ref); break;
+    case SF_OP_FLOAT:
+        sf_operate(inst->op, inst->type, m->threads, values(m, ref), values(m, inst->arg[0]), NULL,
+                   NULL);
+        break;
     case SF_OP_LOAD:
     case SF_OP_STORE: return access_memory(m, ref);
     case SF_OP_TAKE_TICKET:

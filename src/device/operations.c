@@ -9,7 +9,7 @@
         ((type *)result)[t] = (type)(expression);                                                  \
     break
 
-#define REAL_OPERATIONS(name, real, fused)                                                         \
+#define REAL_OPERATIONS(name, real, fused, root)                                                   \
     INLINE void name(sf_op op, int n, void *restrict result, const real a[], const real b[],       \
                      const real c[]) {                                                             \
         switch (op) {                                                                              \
@@ -18,6 +18,8 @@
         case SF_OP_MUL: EACH(real, a[t] * b[t]);                                                   \
         case SF_OP_MAD: EACH(real, fused(a[t], b[t], c[t]));                                       \
         case SF_OP_SELECT: EACH(real, ((const int32_t *)a)[t] ? b[t] : c[t]);                      \
+        case SF_OP_SQRT: EACH(real, root(a[t]));                                                   \
+        case SF_OP_FLOAT: EACH(real, ((const int32_t *)a)[t]);                                     \
         default: EACH(real, -a[t]);                                                                \
         }                                                                                          \
     }
@@ -49,8 +51,8 @@
         }                                                                                          \
     }
 
-REAL_OPERATIONS(on_f32, float, fmaf)
-REAL_OPERATIONS(on_f64, double, fma)
+REAL_OPERATIONS(on_f32, float, fmaf, sqrtf)
+REAL_OPERATIONS(on_f64, double, fma, sqrt)
 INTEGER_OPERATIONS(on_i32, uint32_t, int32_t, uint64_t)
 INTEGER_OPERATIONS(on_i64, uint64_t, int64_t, uint32_t)
 

@@ -135,6 +135,10 @@ sf_ref sf_ir_convert(sf_ir *ir, sf_type type, sf_ref value) {
     return append(ir, (sf_inst){.op = SF_OP_CONVERT, .type = type, .arg = {value}});
 }
 
+sf_ref sf_ir_to_float(sf_ir *ir, sf_type type, sf_ref integer) {
+    return append(ir, (sf_inst){.op = SF_OP_FLOAT, .type = type, .arg = {integer}});
+}
+
 /* An existing or simpler value that equals the operation, or none. */
 static sf_ref fold(sf_ir *ir, sf_op op, sf_ref a, sf_ref b, sf_ref c) {
     bool logical = sf_ir_type(ir, a) == SF_BOOL;
@@ -203,8 +207,8 @@ static sf_inst memory_inst(const sf_ir *ir, sf_op op, sf_place place) {
 
 void sf_ir_load(sf_ir *ir, sf_place place, sf_ref *values) {
     sf_inst inst = memory_inst(ir, SF_OP_LOAD, place);
-    inst.type = place.format == SF_FORMAT_I32   ? SF_I32
-                : place.format == SF_FORMAT_I64 ? SF_I64
+    inst.type = place.format == SF_FORMAT_I64   ? SF_I64
+                : sf_is_integer(place.format)   ? SF_I32
                 : place.format == SF_FORMAT_F64 ? SF_F64
                                                 : SF_F32;
     sf_ref next = ir->count, load = append(ir, inst);

@@ -27,6 +27,8 @@ typedef enum { SF_VOID, SF_BOOL, SF_I32, SF_I64, SF_F32, SF_F64 } sf_type;
     X(MUL, "mul", 0)                                                                               \
     X(MAD, "mad", 0) /* a * b + c, rounded once */                                                 \
     X(NEG, "neg", 0)                                                                               \
+    X(SQRT, "sqrt", 0)                                                                             \
+    X(FLOAT, "float", 0) /* from a 32-bit integer */                                               \
     X(MIN, "min", 0)                                                                               \
     X(MUL_HIGH, "mul.high", 0) /* the upper half of an unsigned 32-bit product */                  \
     X(MAD_WIDE, "mad.wide", 0) /* 32-bit a * 32-bit b + 64-bit c */                                \
@@ -137,6 +139,7 @@ sf_ref sf_ir_param(sf_ir *ir, sf_type type, int slot);
 sf_ref sf_ir_special(sf_ir *ir, sf_op op);
 /* Any other operation; the result's type follows from the arguments. */
 sf_ref sf_ir_op(sf_ir *ir, sf_op op, sf_ref a, sf_ref b, sf_ref c);
+sf_ref sf_ir_to_float(sf_ir *ir, sf_type type, sf_ref integer);
 sf_ref sf_ir_convert(sf_ir *ir, sf_type type, sf_ref value);
 
 void sf_ir_load(sf_ir *ir, sf_place place, sf_ref *values);

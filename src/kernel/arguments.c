@@ -8,11 +8,11 @@ void sf_set_grid(sf_slot *slots, const sf_pass *pass, const sf_grid *grid) {
     slots[SF_SLOT_LANES].integer = (uint64_t)grid->lane_count;
     slots[SF_SLOT_LAST_TILE].integer = (uint64_t)sf_tile_count(pass, grid) - 1;
     for (int i = 0; i < pass->loop_count; i++) {
-        sf_slot *loop = &slots[SF_SLOT_LOOPS + i * SF_LOOP_SLOTS];
-        for (int c = 0; c < SF_CHANNELS; c++) {
-            loop[c].integer = (uint64_t)grid->loops[i].step[c];
+        sf_slot *loop = &slots[sf_loop_slot(pass, i)];
+        for (int c = 0; c < (pass->ends.used ? SF_CHANNELS : SF_FACTOR); c++) {
+            loop[sf_step_slot(c)].integer = (uint64_t)grid->loops[i].step[c];
             if (i > 0)
-                loop[c].integer -=
+                loop[sf_step_slot(c)].integer -=
                     (uint64_t)grid->loops[i - 1].count * (uint64_t)grid->loops[i - 1].step[c];
         }
         sf_reciprocal reciprocal = sf_reciprocal_of(grid->loops[i].count);

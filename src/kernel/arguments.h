@@ -24,16 +24,30 @@ enum {
     SF_SLOT_LAST_TILE,
     SF_SLOT_LOOPS,
 
-    /* A loop has its steps by channel, and the reciprocal of its count. */
-    SF_LOOP_MULTIPLIER = SF_CHANNELS,
+    /* A loop has its steps by channel, and the reciprocal of its count. Only in a pass with ends do
+     * the other channels follow, and after the last loop the two factors' pointers. */
+    SF_LOOP_MULTIPLIER = SF_FACTOR,
     SF_LOOP_SHIFT,
     SF_LOOP_SLOTS,
 
-    SF_MAX_PASS_SLOTS = SF_SLOT_LOOPS + SF_MAX_LOOPS * SF_LOOP_SLOTS
+    SF_MAX_PASS_SLOTS = SF_SLOT_LOOPS + SF_MAX_LOOPS * SF_LOOP_SLOTS /* without ends */
 };
 
+static inline int sf_loop_slot(const sf_pass *pass, int loop) {
+    return SF_SLOT_LOOPS + loop * (SF_LOOP_SLOTS + (pass->ends.used ? SF_CHANNELS - SF_FACTOR : 0));
+}
+
+static inline int sf_step_slot(int channel) {
+    return channel < SF_FACTOR ? channel : SF_LOOP_SLOTS + channel - SF_FACTOR;
+}
+
+static inline int sf_pointer_slot(const sf_pass *pass, int channel) {
+    return channel < SF_FACTOR ? channel
+                               : sf_loop_slot(pass, pass->loop_count) + channel - SF_FACTOR;
+}
+
 static inline int sf_slot_count(const sf_pass *pass) {
-    return SF_SLOT_LOOPS + pass->loop_count * SF_LOOP_SLOTS;
+    return sf_loop_slot(pass, pass->loop_count) + (pass->ends.used ? 2 : 0);
 }
 
 void sf_set_grid(sf_slot *slots, const sf_pass *pass, const sf_grid *grid);

@@ -13,8 +13,8 @@ static sf_ref tile_start(const sf_emitter *e, sf_ref tile, sf_channel channel, s
     sf_ir *ir = e->ir;
     sf_ref sum = sf_ir_int(ir, type, 0), quotient = tile;
     for (int i = 0; i < e->pass->loop_count; i++) {
-        int loop = SF_SLOT_LOOPS + i * SF_LOOP_SLOTS;
-        sf_ref step = sf_argument(e, type, loop + channel);
+        int loop = sf_loop_slot(e->pass, i);
+        sf_ref step = sf_argument(e, type, loop + sf_step_slot(channel));
         sum = sf_ir_op(ir, SF_OP_MAD, sf_ir_convert(ir, type, quotient), step, sum);
         sf_ref multiplier = sf_argument(e, SF_I32, loop + SF_LOOP_MULTIPLIER);
         quotient = sf_divide_by_reciprocal(ir, quotient, multiplier,
@@ -25,10 +25,24 @@ static sf_ref tile_start(const sf_emitter *e, sf_ref tile, sf_channel channel, s
 
 sf_ref sf_tile_address(const sf_emitter *e, sf_ref tile, sf_channel channel) {
     const sf_side *sides = e->pass->sides;
-    sf_format format = sides[channel == SF_SPILL ? sides[SF_SPECTRUM].spilled : channel].format;
-    sf_ref start = tile_start(e, tile, channel, SF_I64), array = sf_argument(e, SF_I64, channel);
+    sf_format format =
+        channel >= SF_FACTOR
+            ? e->pass->ends.factor_format
+            : sides[channel == SF_SPILL ? sides[SF_SPECTRUM].spilled : channel].format;
+    sf_ref start = tile_start(e, tile, channel, SF_I64),
+           array = sf_argument(e, SF_I64, sf_pointer_slot(e->pass, channel));
     return sf_ir_op(e->ir, SF_OP_MAD, start, sf_ir_int(e->ir, SF_I64, sf_format_bytes(format)),
                     array);
+}
+
+static void locate_ends(sf_emitter *e, sf_ref tile) {
+    for (int channel = SF_FACTOR; channel < SF_INDEX; channel++)
+        e->tile_address[channel] = sf_tile_address(e, tile, channel);
+    for (int channel = SF_INDEX; channel < SF_CHANNELS; channel++) {
+        int64_t count = e->pass->ends.index_counts[channel - SF_INDEX];
+        e->start[channel] = sf_index_below(
+            tile_start(e, tile, channel, count > INT32_MAX ? SF_I64 : SF_I32), count);
+    }
 }
 
 void sf_locate_tile(sf_emitter *e, sf_ref tile) {
@@ -40,6 +54,8 @@ void sf_locate_tile(sf_emitter *e, sf_ref tile) {
     for (int channel = SF_DONE; channel <= SF_PLACE; channel++)
         e->start[channel] =
             sf_index_below(tile_start(e, tile, channel, SF_I32), counts[channel - SF_DONE]);
+    if (pass->ends.used)
+        locate_ends(e, tile);
     sf_ref first_lane = tile_start(e, tile, SF_LANE, SF_I64);
     e->live_lanes = sf_lanes_from(ir, sf_argument(e, SF_I64, SF_SLOT_LANES), first_lane);
 }
@@ -125,7 +141,8 @@ void sf_load_table(const sf_emitter *e, const sf_item *item, int table, sf_index
     bool kept = early->rehearsing && early->count < SF_MAX_EARLY_LOADS &&
                 (early->registers_left -= bytes / 4) >= 0;
     place.reuse = kept ? SF_REUSE_SOON : SF_REUSE_LATER;
-    sf_ref tables = sf_argument(e, SF_I64, SF_SLOT_TABLES + item->step->returning);
+    sf_ref tables =
+        sf_argument(e, SF_I64, SF_SLOT_TABLES + (item->step->returning != e->returning));
     sf_index_locate(e->ir, &place, tables, index, bytes);
     place.offset += t->offset;
     sf_ir_load(e->ir, place, values);

@@ -26,8 +26,10 @@ typedef struct {
     sf_type type; /* of the arithmetic */
     int first_slot;
 
-    sf_ref tile_address[SF_SPILL + 1]; /* by channel */
-    sf_index start[SF_CHANNELS];       /* SF_DONE, SF_AHEAD and SF_PLACE of its first element */
+    bool returning; /* from the filter of a pass that turns */
+
+    sf_ref tile_address[SF_INDEX]; /* by channel, of those that are addresses */
+    sf_index start[SF_CHANNELS];   /* the others, at its first element */
     sf_ref live_lanes;
     sf_early_loads *early;
 } sf_emitter;
@@ -69,6 +71,9 @@ sf_place sf_shared_place(const sf_emitter *e, int layout, sf_index index, int ra
 void sf_rehearse_port(const sf_emitter *e, const sf_item *item, int side);
 void sf_read_port(const sf_emitter *e, const sf_item *item, int side, sf_complex *values);
 void sf_write_port(const sf_emitter *e, const sf_item *item, int side, const sf_complex *values);
+/* In place of writing the spectrum and reading it back: the conjugate of its product with the
+ * filter that lies there. */
+void sf_turn_port(const sf_emitter *e, const sf_item *item, sf_complex *values);
 
 /* prefetch.c: asks the L2 for the input of the tile that will take this one's place. */
 void sf_prefetch(const sf_emitter *e, sf_ref tile);

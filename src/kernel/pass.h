@@ -6,7 +6,7 @@
 #ifndef SF_KERNEL_PASS_H
 #define SF_KERNEL_PASS_H
 
-#include <stdint.h>
+#include "kernel/ends.h"
 
 enum { SF_MAX_AXES = 10, SF_MAX_LOOPS = 16, SF_MAX_RADICES = 9, SF_MAX_RADIX = 64 };
 
@@ -14,12 +14,14 @@ enum { SF_MAX_AXES = 10, SF_MAX_LOOPS = 16, SF_MAX_RADICES = 9, SF_MAX_RADIX = 6
 typedef enum {
     SF_SIGNAL,   /* the address on the signal side */
     SF_SPECTRUM, /* the address on the spectrum side */
-    SF_SPILL,    /* the address of the spilled column */
+    SF_SPILL,    /* the address of the spilled column, or at SF_RETURN */
     SF_DONE,     /* the bin that earlier passes over axis 0 have decided */
     SF_AHEAD,    /* the position that later passes over the last transformed axis will sum over */
     SF_PLACE,    /* the index in a chirp, or the column that may be the spilled one */
     SF_LANE,     /* the index along the axis that is cut into tiles */
-    SF_CHANNELS
+    SF_FACTOR,   /* the addresses of the two sides' factors */
+    SF_INDEX = SF_FACTOR + 2, /* the index along each axis of the problem, where the ends need it */
+    SF_CHANNELS = SF_INDEX + SKIPFFT_MAX_RANK
 } sf_channel;
 
 typedef enum {
@@ -51,6 +53,9 @@ typedef struct {
     uint8_t edges;   /* holds a half spectrum whose first and middle bins are real */
     uint8_t signs;   /* conjugated or not at run time when read, and scaled when written */
     uint8_t ring;    /* scratch that later items of a fused kernel use again */
+    uint8_t narrow;  /* its elements are single reals, whatever its values are */
+    uint8_t factor_scalars, output; /* in an element of its factor; a skipfft_output */
+    uint8_t unused;
 } sf_side;
 
 /* Which of the generic kernels runs a pass, if it has none of its own. */
@@ -88,6 +93,8 @@ typedef struct {
     uint8_t fused;      /* how many passes share its kernel, if it does */
     uint8_t generic;    /* an sf_generic */
     uint8_t padding[5]; /* of a generic kernel's tile, after each dim but the outermost */
+
+    sf_ends ends;
 } sf_pass;
 
 /* The tiles of a pass. This is no part of the kernel, but its arguments. */

@@ -1,19 +1,8 @@
 /* Reads and writes an item's values, in global or shared memory. */
+#include "kernel/port.h"
 #include "kernel/arguments.h"
-#include "kernel/emitter.h"
 
-/* Where one value belongs, as far as that is not linear in the dims. */
-typedef struct {
-    const sf_item *item;
-    const sf_port *port;
-    int side, j;
-    sf_index mapped, folded;
-    sf_ref guard;    /* false for a value that has no place */
-    sf_ref mirrored; /* its place holds its conjugate */
-    sf_ref edge;     /* it is the first or the middle bin of a real signal */
-} spot;
-
-static void require(const sf_emitter *e, spot *at, sf_ref condition) {
+static void require(const sf_emitter *e, sf_spot *at, sf_ref condition) {
     at->guard = sf_ir_op2(e->ir, SF_OP_AND, at->guard, condition);
 }
 
@@ -24,7 +13,7 @@ static sf_ref is_own_mirror(sf_ir *ir, sf_index index, int64_t length) {
                       : sf_ir_op2(ir, SF_OP_OR, first, sf_index_equal(ir, index, length / 2));
 }
 
-static void map_position(const sf_emitter *e, spot *at) {
+static void map_position(const sf_emitter *e, sf_spot *at) {
     const sf_port *port = at->port;
     if (port->map == SF_MAP_BOUNDED) {
         sf_form form = sf_position_form(e->schedule, port->held, SF_SIGNAL);
@@ -45,7 +34,7 @@ static void map_position(const sf_emitter *e, spot *at) {
 
 /* The first digit of a real axis kept only the lower half of its bins, so every bin above the
  * middle stands in for its mirror image, unless that one is computed as well. */
-static void fold_bin(const sf_emitter *e, spot *at) {
+static void fold_bin(const sf_emitter *e, sf_spot *at) {
     sf_ir *ir = e->ir;
     const sf_pass *pass = e->pass;
     const sf_axis *axis = &pass->axes[0];
@@ -82,7 +71,7 @@ static void fold_bin(const sf_emitter *e, spot *at) {
         sf_index_select(ir, lower, bin, sf_index_mad(ir, bin, -1, sf_index_constant(length)));
 }
 
-static void guard_global(const sf_emitter *e, spot *at) {
+static void guard_global(const sf_emitter *e, sf_spot *at) {
     const sf_pass *pass = e->pass;
     if (pass->ragged) {
         sf_form form = sf_channel_form(e->schedule, SF_LANE, at->side);
@@ -97,9 +86,9 @@ static void guard_global(const sf_emitter *e, spot *at) {
     }
 }
 
-static spot find_spot(const sf_emitter *e, const sf_item *item, int side, int j) {
+static sf_spot find_spot(const sf_emitter *e, const sf_item *item, int side, int j) {
     sf_ref never = sf_ir_bool(e->ir, false);
-    spot at = {
+    sf_spot at = {
         item,         &item->step->ports[side], side, j, .guard = item->exists, .mirrored = never,
         .edge = never};
     if (at.port->layout == SF_NONE)
@@ -108,10 +97,12 @@ static spot find_spot(const sf_emitter *e, const sf_item *item, int side, int j)
         map_position(e, &at);
     if (at.port->folded != SF_NONE)
         fold_bin(e, &at);
+    if (at.port->layout == SF_NONE)
+        sf_apply_limits(e, &at);
     return at;
 }
 
-static sf_index index_at(const sf_emitter *e, const spot *at, const sf_form *form, int j) {
+static sf_index index_at(const sf_emitter *e, const sf_spot *at, const sf_form *form, int j) {
     sf_index index = sf_evaluate(e, at->item, form, at->port->held, j);
     if (at->port->map != SF_MAP_NONE)
         index = sf_index_mad(e->ir, at->mapped, form->of[at->port->mapped], index);
@@ -120,12 +111,12 @@ static sf_index index_at(const sf_emitter *e, const spot *at, const sf_form *for
     return index;
 }
 
-static sf_index channel_at(const sf_emitter *e, const spot *at, sf_channel channel) {
+sf_index sf_channel_at(const sf_emitter *e, const sf_spot *at, sf_channel channel) {
     sf_form form = sf_global_form(e->schedule, at->port, channel, at->side);
     return index_at(e, at, &form, at->j);
 }
 
-static sf_ref address_of(const sf_emitter *e, const spot *at, sf_channel array, int j) {
+static sf_ref address_of(const sf_emitter *e, const sf_spot *at, sf_channel array, int j) {
     sf_form form = sf_global_form(e->schedule, at->port, array, at->side);
     sf_place place;
     sf_index_locate(e->ir, &place, e->tile_address[array], index_at(e, at, &form, j),
@@ -133,19 +124,19 @@ static sf_ref address_of(const sf_emitter *e, const spot *at, sf_channel array, 
     return sf_ir_op2(e->ir, SF_OP_ADD, place.address, sf_ir_int(e->ir, SF_I64, place.offset));
 }
 
-static sf_ref held_step(const sf_emitter *e, const spot *at, sf_channel array) {
+static sf_ref held_step(const sf_emitter *e, const sf_spot *at, sf_channel array) {
     int64_t step = sf_global_form(e->schedule, at->port, array, at->side).of[at->port->held];
     return sf_ir_int(e->ir, SF_I64, step * sf_format_bytes(e->pass->sides[at->side].format));
 }
 
 /* A real array lends its room to complex values. It may be aligned for single reals only. */
-static void redirect_spilled(const sf_emitter *e, const spot *at, sf_place *place) {
+static void redirect_spilled(const sf_emitter *e, const sf_spot *at, sf_place *place) {
     sf_ir *ir = e->ir;
     sf_ref array = sf_ir_convert(ir, SF_I32, sf_argument(e, SF_I64, at->side));
     sf_ref odd = sf_ir_op2(ir, SF_OP_AND, array, sf_ir_i32(ir, sf_format_bytes(place->format)));
     place->aligned = sf_ir_op2(ir, SF_OP_EQUAL, odd, sf_ir_i32(ir, 0));
 
-    sf_index column = sf_index_mad(ir, e->start[SF_PLACE], 1, channel_at(e, at, SF_PLACE));
+    sf_index column = sf_index_mad(ir, e->start[SF_PLACE], 1, sf_channel_at(e, at, SF_PLACE));
     sf_ref spills = sf_index_equal(ir, column, e->pass->spilled_column);
     if (sf_ir_is(ir, spills, 0))
         return;
@@ -164,13 +155,15 @@ static void redirect_spilled(const sf_emitter *e, const spot *at, sf_place *plac
     }
 }
 
-static sf_place place_of(const sf_emitter *e, const spot *at) {
+static sf_place place_of(const sf_emitter *e, const sf_spot *at) {
     const sf_schedule *s = e->schedule;
     sf_place place;
     if (at->port->layout == SF_NONE) {
         const sf_side *side = &e->pass->sides[at->side];
-        place = (sf_place){SF_SPACE_GLOBAL, side->format, side->reuse, .count = side->real ? 1 : 2};
-        sf_index_locate(e->ir, &place, e->tile_address[at->side], channel_at(e, at, at->side),
+        place = (sf_place){SF_SPACE_GLOBAL, side->format, side->reuse,
+                           .count = side->real || side->narrow ? 1 : 2};
+        sf_index index = sf_index_mad(e->ir, at->moved, 1, sf_channel_at(e, at, at->side));
+        sf_index_locate(e->ir, &place, e->tile_address[at->side], index,
                         sf_format_bytes(side->format));
         if (side->spilled)
             redirect_spilled(e, at, &place);
@@ -186,12 +179,12 @@ static sf_place place_of(const sf_emitter *e, const spot *at) {
 }
 
 /* An edge has no imaginary part. Read, it also counts half: the others stand for two bins each. */
-static sf_complex adjust(const sf_emitter *e, const spot *at, sf_complex x, bool reading) {
+static sf_complex adjust(const sf_emitter *e, const sf_spot *at, sf_complex x, bool reading) {
     return sf_adjust_bin(e->ir, x, at->mirrored, at->edge,
                          reading ? at->edge : sf_ir_bool(e->ir, false));
 }
 
-static sf_term with_factor(const sf_emitter *e, const spot *at, sf_term x, int slot) {
+static sf_term with_factor(const sf_emitter *e, const sf_spot *at, sf_term x, int slot) {
     if (at->port->layout != SF_NONE || !e->pass->sides[at->side].signs)
         return x;
     return sf_term_multiply(e->ir, x, sf_argument(e, e->type, slot));
@@ -203,14 +196,21 @@ void sf_rehearse_port(const sf_emitter *e, const sf_item *item, int side) {
         find_spot(e, item, side, j);
 }
 
+static sf_complex load(const sf_emitter *e, const sf_spot *at) {
+    sf_ref parts[2] = {0, 0};
+    if (sf_ir_is(e->ir, at->guard, 0))
+        return sf_complex_of(parts);
+    if (at->port->layout == SF_NONE)
+        return sf_load_end(e, at, place_of(e, at));
+    sf_ir_load(e->ir, place_of(e, at), parts);
+    return sf_complex_of(parts);
+}
+
 void sf_read_port(const sf_emitter *e, const sf_item *item, int side, sf_complex *values) {
     int count = sf_held_count(e->schedule, &item->step->ports[side]);
     for (int j = 0; j < count; j++) {
-        spot at = find_spot(e, item, side, j);
-        sf_ref parts[2] = {0, 0};
-        if (!sf_ir_is(e->ir, at.guard, 0))
-            sf_ir_load(e->ir, place_of(e, &at), parts);
-        values[j] = sf_complex_of(parts);
+        sf_spot at = find_spot(e, item, side, j);
+        values[j] = load(e, &at);
         values[j].im = with_factor(e, &at, values[j].im, SF_SLOT_READ_SIGN);
         values[j] = adjust(e, &at, values[j], true);
     }
@@ -219,13 +219,27 @@ void sf_read_port(const sf_emitter *e, const sf_item *item, int side, sf_complex
 void sf_write_port(const sf_emitter *e, const sf_item *item, int side, const sf_complex *values) {
     int count = sf_held_count(e->schedule, &item->step->ports[side]);
     for (int j = 0; j < count; j++) {
-        spot at = find_spot(e, item, side, j);
+        sf_spot at = find_spot(e, item, side, j);
         if (sf_ir_is(e->ir, at.guard, 0))
             continue;
         sf_complex x = adjust(e, &at, values[j], false);
         sf_ref parts[2];
         parts[0] = sf_term_value(e->ir, with_factor(e, &at, x.re, SF_SLOT_SCALE_RE), e->type);
         parts[1] = sf_term_value(e->ir, with_factor(e, &at, x.im, SF_SLOT_SCALE_IM), e->type);
-        sf_ir_store(e->ir, place_of(e, &at), parts);
+        if (at.port->layout == SF_NONE)
+            sf_store_end(e, &at, place_of(e, &at), sf_complex_of(parts));
+        else
+            sf_ir_store(e->ir, place_of(e, &at), parts);
+    }
+}
+
+void sf_turn_port(const sf_emitter *e, const sf_item *item, sf_complex *values) {
+    int count = sf_held_count(e->schedule, &item->step->ports[SF_SPECTRUM]);
+    for (int j = 0; j < count; j++) {
+        sf_spot at = find_spot(e, item, SF_SPECTRUM, j);
+        sf_complex filter = load(e, &at);
+        filter = e->pass->ends.conjugates_filter ? sf_conjugate(filter) : filter;
+        sf_complex product = sf_multiply(e->ir, adjust(e, &at, values[j], false), filter);
+        values[j] = adjust(e, &at, sf_conjugate(product), true);
     }
 }

@@ -12,10 +12,21 @@ const sf_prebuilt *sf_prebuilt_for(int arch) {
     return best;
 }
 
+void sf_prebuilt_pass(sf_pass *pass, const sf_prebuilt *all, int index) {
+    memset(pass, 0, sizeof *pass);
+    for (const sf_prebuilt_word *word = (const void *)(all->data + all->kernels[index].pass);
+         word->value; word++)
+        memcpy((char *)pass + word->index * sizeof word->value, &word->value, sizeof word->value);
+}
+
 int sf_find_prebuilt(const sf_prebuilt *all, const sf_pass *pass) {
-    for (int i = 0; i < all->count; i++)
-        if (all->kernels[i].length == pass->axes[0].length &&
-            memcmp(sf_prebuilt_pass(all, i), pass, sizeof *pass) == 0)
+    for (int i = 0; i < all->count; i++) {
+        sf_pass prebuilt;
+        if (all->kernels[i].length != pass->axes[0].length)
+            continue;
+        sf_prebuilt_pass(&prebuilt, all, i);
+        if (memcmp(&prebuilt, pass, sizeof *pass) == 0)
             return i;
+    }
     return -1;
 }

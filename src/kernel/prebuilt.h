@@ -5,11 +5,16 @@
 
 #include "kernel/pass.h"
 
+/* A pass is mostly zeros, so only its other words are kept. */
+typedef struct {
+    uint32_t index, value;
+} sf_prebuilt_word;
+
 /* It holds offsets, not pointers, so that loading the library touches none of it. */
 typedef struct {
     int32_t length; /* of the pass's first axis */
     int32_t shared_bytes;
-    uint32_t pass, code; /* in the data */
+    uint32_t pass, code; /* in the data; the pass is a list of words that ends with a zero value */
 } sf_prebuilt_kernel;
 
 typedef struct {
@@ -24,9 +29,7 @@ extern const sf_prebuilt *const sf_prebuilts[];
 /* Those that a card of this architecture can run; there may be none. */
 const sf_prebuilt *sf_prebuilt_for(int arch);
 
-static inline const sf_pass *sf_prebuilt_pass(const sf_prebuilt *all, int index) {
-    return (const sf_pass *)(const void *)(all->data + all->kernels[index].pass);
-}
+void sf_prebuilt_pass(sf_pass *pass, const sf_prebuilt *all, int index);
 
 /* The index of this pass's kernel, or a negative number. */
 int sf_find_prebuilt(const sf_prebuilt *all, const sf_pass *pass);

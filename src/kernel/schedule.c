@@ -95,6 +95,17 @@ static int16_t add_chirp(builder *b, int64_t length) {
         b, (sf_table){.kind = SF_TABLE_CHIRP, .modulus = length, .rows = 1, .columns = length});
 }
 
+static int16_t add_trig_roots(builder *b, const sf_trig *trig) {
+    if (!trig->modulus)
+        return SF_NONE;
+    return add_table(b, (sf_table){.kind = SF_TABLE_RAMP,
+                                   .modulus = trig->modulus,
+                                   .multiplier = trig->multiplier,
+                                   .addend = trig->addend,
+                                   .rows = 1,
+                                   .columns = trig->count});
+}
+
 /* ---- Steps ---- */
 
 static void act(sf_step *step, sf_action action) {
@@ -447,7 +458,9 @@ bool sf_schedule_build(sf_schedule *schedule, const sf_pass *pass) {
         end_in_global_memory(&b);
     if (b.failed)
         return false;
+    for (int side = SF_SIGNAL; side <= SF_SPECTRUM; side++)
+        schedule->trig_roots[side] = add_trig_roots(&b, &pass->ends.trigs[side]);
     order_threads(schedule);
     sf_layouts_pack(schedule);
-    return true;
+    return !b.failed;
 }

@@ -95,13 +95,14 @@ typedef struct {
     sf_layout layouts[SF_MAX_LAYOUTS];
     sf_step steps[SF_MAX_STEPS];
     sf_tables tables;
+    int16_t trig_roots[2]; /* by side */
 } sf_schedule;
 
 /* False if the pass cannot be done as it says. The layouts are packed; `pass` must outlive it. */
 bool sf_schedule_build(sf_schedule *schedule, const sf_pass *pass);
 
 static inline int sf_element_bytes(const sf_side *side) {
-    return sf_format_bytes(side->format) * (side->real ? 1 : 2);
+    return sf_format_bytes(side->format) * (side->real || side->narrow ? 1 : 2);
 }
 
 static inline int sf_held_count(const sf_schedule *schedule, const sf_port *port) {

@@ -8,7 +8,8 @@ typedef struct {
     const sf_step *steps;
     int count;
     bool remote;
-    bool owes_barrier; /* between its loads and its first store */
+    bool owes_barrier;      /* between its loads and its first store */
+    const sf_emitter *back; /* if the pass turns in this phase: what writes the way back */
 } phase;
 
 /* Left to itself, the compiler loads each table entry just before its use, and the thread then
@@ -52,6 +53,11 @@ static void finish_round(const sf_emitter *e, phase *p, const sf_step *step, int
     if (!loaded)
         sf_read_port(e, &item, sf_read_side(e->pass), values);
     sf_act(e, &item, values);
+    if (p->back) {
+        sf_turn_port(e, &item, values);
+        e = p->back;
+        sf_act(e, &item, values);
+    }
     settle_barrier(e, p);
     sf_write_port(e, &item, sf_written_side(e->pass), values);
     if (partial)
@@ -94,9 +100,51 @@ static int list_phases(const sf_schedule *s, phase *phases) {
             phases[count - 1].count++;
         else
             phases[count++] =
-                (phase){&s->steps[i], 1, sf_port_is_remote(s, &s->steps[i], SF_SPECTRUM), false};
+                (phase){&s->steps[i], 1, .remote = sf_port_is_remote(s, &s->steps[i], SF_SPECTRUM)};
     }
     return count;
+}
+
+/* In the order of the emitter's pass, from the `first` on. */
+static void emit_phases(const sf_emitter *e, phase *phases, int first, int count, sf_ref tile) {
+    const sf_pass *pass = e->pass;
+    for (int i = first; i < count; i++) {
+        int at = pass->reversed ? count - 1 - i : i;
+        load_tables_early(e, phases[at].steps);
+        if (i == 0)
+            sf_ir_sync(e->ir, SF_OP_GRID_WAIT, 0);
+        if (i > 0 && phases[pass->reversed ? at : at - 1].remote) {
+            sf_ir_sync(e->ir, SF_OP_ARRIVE, 0);
+            sf_ir_sync(e->ir, SF_OP_WAIT, 0);
+        } else if (i > 0) {
+            sf_ir_sync(e->ir, SF_OP_BARRIER, 0);
+        }
+        if (i == (count > 1) && pass->prefetch_distance)
+            sf_prefetch(e, tile);
+        emit_phase(e, &phases[at]);
+    }
+}
+
+/* The way back is the same pass reversed, with another array for its signal. */
+static void emit_there_and_back(const sf_emitter *e, phase *phases, int count, sf_ref tile) {
+    sf_pass pass = *e->pass;
+    pass.reversed = true;
+    pass.prefetch_distance = 0;
+    for (int a = 0; a < pass.axis_count; a++)
+        pass.axes[a].step[SF_SIGNAL] = pass.axes[a].step[SF_SPILL];
+    sf_schedule schedule = *e->schedule;
+    schedule.pass = &pass;
+    sf_early_loads early = {.count = 0};
+    sf_emitter back = *e;
+    back.pass = &pass;
+    back.schedule = &schedule;
+    back.early = &early;
+    back.returning = true;
+    back.tile_address[SF_SIGNAL] = e->tile_address[SF_SPILL];
+    phases[count - 1].back = &back;
+    emit_phases(e, phases, 0, count, tile);
+    phases[count - 1].back = NULL;
+    emit_phases(&back, phases, 1, count, tile);
 }
 
 void sf_emit_tile(sf_ir *ir, const sf_schedule *schedule, int first_slot, sf_ref tile,
@@ -115,19 +163,8 @@ void sf_emit_tile(sf_ir *ir, const sf_schedule *schedule, int first_slot, sf_ref
             e.tile_address[side] = sf_ir_op2(ir, SF_OP_SUB, e.tile_address[side], rewind);
     phase phases[SF_MAX_STEPS];
     int count = list_phases(schedule, phases);
-    for (int i = 0; i < count; i++) {
-        int at = pass->reversed ? count - 1 - i : i;
-        load_tables_early(&e, phases[at].steps);
-        if (i == 0)
-            sf_ir_sync(ir, SF_OP_GRID_WAIT, 0);
-        if (i > 0 && phases[pass->reversed ? at : at - 1].remote) {
-            sf_ir_sync(ir, SF_OP_ARRIVE, 0);
-            sf_ir_sync(ir, SF_OP_WAIT, 0);
-        } else if (i > 0) {
-            sf_ir_sync(ir, SF_OP_BARRIER, 0);
-        }
-        if (i == (count > 1) && pass->prefetch_distance)
-            sf_prefetch(&e, tile);
-        emit_phase(&e, &phases[at]);
-    }
+    if (pass->ends.turns)
+        emit_there_and_back(&e, phases, count, tile);
+    else
+        emit_phases(&e, phases, 0, count, tile);
 }

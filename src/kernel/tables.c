@@ -81,6 +81,18 @@ static skipfft_status fill_roots(target *t) {
     return fill_on_circle(t, t->table->modulus, t->table->rows * t->table->columns, put_roots);
 }
 
+static void put_ramp(const void *shared, int64_t begin, int64_t end) {
+    const target *t = shared;
+    for (int64_t at = begin; at < end; at++) {
+        int64_t power = sf_multiply_mod(at, t->table->multiplier, t->table->modulus);
+        put(t, at, sf_circle_at(&t->circle, (power + t->table->addend) % t->table->modulus));
+    }
+}
+
+static skipfft_status fill_ramp(target *t) {
+    return fill_on_circle(t, t->table->modulus, t->table->columns, put_ramp);
+}
+
 /* ---- Bluestein ---- */
 
 /* exp(-pi i n^2 / length), from the circle of twice the length. */
@@ -226,9 +238,10 @@ static skipfft_status fill_filter(target *t) {
 
 skipfft_status sf_tables_fill(const sf_tables *tables, void *memory) {
     static skipfft_status (*const fill[])(target *) = {
-        [SF_TABLE_ROOTS] = fill_roots,         [SF_TABLE_CHIRP] = fill_chirp,
-        [SF_TABLE_FILTER] = fill_filter,       [SF_TABLE_CORRELATION] = fill_filter,
-        [SF_TABLE_RADER_FILTER] = fill_filter, [SF_TABLE_ORDER] = fill_order};
+        [SF_TABLE_ROOTS] = fill_roots,        [SF_TABLE_RAMP] = fill_ramp,
+        [SF_TABLE_CHIRP] = fill_chirp,        [SF_TABLE_FILTER] = fill_filter,
+        [SF_TABLE_CORRELATION] = fill_filter, [SF_TABLE_RADER_FILTER] = fill_filter,
+        [SF_TABLE_ORDER] = fill_order};
     for (const sf_table *table = tables->list; table < tables->list + tables->count; table++)
         SF_TRY(fill[table->kind](
             &(target){tables->working, table, .memory = (char *)memory + table->offset}));

@@ -12,6 +12,7 @@ enum { SF_MAX_TABLES = 32 };
 
 typedef enum {
     SF_TABLE_ROOTS, /* the root of `modulus` to the power row * column * multiplier */
+    SF_TABLE_RAMP,  /* the same to the power column * multiplier + addend */
     SF_TABLE_CHIRP,
     SF_TABLE_FILTER,      /* Bluestein's, for the length `modulus` and `multiplier` outputs */
     SF_TABLE_CORRELATION, /* the same for the conjugate chirp and two forward transforms */
@@ -27,7 +28,7 @@ typedef struct {
 
 typedef struct {
     int64_t offset; /* bytes */
-    int64_t modulus, multiplier, rows, columns;
+    int64_t modulus, multiplier, addend, rows, columns;
     int64_t done_length; /* of a filter: the product of the passes before its own */
     int32_t kind;
     sf_table_digits digits;

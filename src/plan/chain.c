@@ -26,7 +26,8 @@ static bool is_real_axis(const sf_job *job, int position) {
 /* The real rows must be able to hold their complex values but one. */
 static bool may_spill(const sf_job *job) {
     const sf_array *signal = &job->arrays[SF_SIGNAL];
-    if (!job->reversed || job->aliased || !job->halved || job->axis_count == 1)
+    if (!job->reversed || job->aliased || !job->halved || job->axis_count == 1 ||
+        !job->may_write_signal)
         return false;
     int halved = job->axes[0];
     for (int d = 0; d < job->rank; d++)
@@ -51,6 +52,7 @@ static void offer(search *s, sf_sketch sketch) {
     /* Rows that change their places within one array go by way of scratch and a copy. */
     if (s->job->aliased && !s->job->coincide && sketch.pass_count == 1)
         sketch.pass_count = 2;
+    sketch.turns = s->job->turns;
     sketch.between = place_between(s->job, &sketch);
     s->offered++;
     sf_offer_sketch(&s->best, s->job, sketch);
@@ -137,7 +139,8 @@ static double least_cost(const sf_job *job, int passes) {
     if (job->model->generic)
         return passes * sf_least_generic(job->model->card, bytes);
     bool may_fuse = passes > 1 && bytes > job->model->card->l2_bytes;
-    return passes * sf_predict_copy(job->model, bytes) * (may_fuse ? 0.75 : 1);
+    return (job->turns ? 2 * passes - 1 : passes) * sf_predict_copy(job->model, bytes) *
+           (may_fuse ? 0.75 : 1);
 }
 
 /* Generic passes are cheapest with about a thousand points along each strided axis. */
@@ -154,7 +157,8 @@ void sf_plan_chain(sf_planned_job *planned, const sf_job *job) {
     const sf_card *card = job->model->card;
     planned->us = INFINITY;
     planned->scratch_bytes = 0;
-    for (int passes = 1; passes <= SF_MAX_JOB_PASSES && least_cost(job, passes) < planned->us;
+    for (int passes = 1; passes <= (job->turns ? SF_MAX_JOB_PASSES / 2 + 1 : SF_MAX_JOB_PASSES) &&
+                         least_cost(job, passes) < planned->us;
          passes++) {
         search s = {job, .capacity = sf_block_capacity(job->model, job->working)};
         sf_sketch sketch = {.pass_count = passes};

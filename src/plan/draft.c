@@ -4,6 +4,7 @@
 
 #include "base/number.h"
 #include "kernel/form.h"
+#include "plan/view.h"
 
 /* A batch is cut into chunks of about this much scratch, whatever the limit. */
 static const int64_t modest_scratch = (int64_t)256 << 20;
@@ -40,12 +41,12 @@ static int64_t stride_in(const sf_digits *all, const sf_digit *digit, int array,
 }
 
 static int slowest_batch_digit(const sf_digits *all) {
-    int slowest = SF_NONE;
+    int slowest = SF_NONE, array = all->job->turns ? SF_RETURN : SF_SPECTRUM;
     for (int i = 0; i < all->count; i++)
-        if (all->digits[i].pass == SF_NONE &&
+        if (all->digits[i].pass == SF_NONE && !sf_is_indexed(all->job, all->digits[i].dim) &&
             (slowest == SF_NONE ||
-             sf_abs(stride_in(all, &all->digits[i], SF_SPECTRUM, SF_SPECTRUM)) >
-                 sf_abs(stride_in(all, &all->digits[slowest], SF_SPECTRUM, SF_SPECTRUM))))
+             sf_abs(stride_in(all, &all->digits[i], array, SF_SPECTRUM)) >
+                 sf_abs(stride_in(all, &all->digits[slowest], array, SF_SPECTRUM))))
             slowest = i;
     return slowest;
 }
@@ -76,7 +77,7 @@ static int64_t pack(sf_digits *all, int side, bool spill) {
 static int64_t place_between(sf_digits *all) {
     const sf_job *job = all->job;
     /* A fold costs nothing along a strided axis, so a long real one keeps the signal's order. */
-    bool stays = all->sketch->padded || (job->halved && job->axis_count == 1);
+    bool stays = all->sketch->padded || job->turns || (job->halved && job->axis_count == 1);
     if (all->sketch->between == SF_BETWEEN_IN_SCRATCH)
         return pack(all, stays ? SF_SIGNAL : SF_SPECTRUM, false) * sf_format_bytes(job->working);
     int side = all->sketch->between == SF_BETWEEN_IN_SIGNAL ? SF_SIGNAL : SF_SPECTRUM;
@@ -123,38 +124,31 @@ bool sf_lay_out_digits(sf_digits *digits, const sf_job *job, const sf_sketch *sk
 
 /* ---- Passes ---- */
 
-/* A pass's view of its two sides: which of the job's arrays each is, or SF_NONE between. */
-typedef struct {
-    const sf_digits *all;
-    int pass;
-    int array[2];
-    int first_dim, last_dim; /* of the axes that it transforms */
-    bool ends_real;          /* it is the last of several passes over the real axis */
-    bool spills;
-    bool fused;
-} view;
-
-static view view_of(const sf_digits *all, int index) {
+static sf_view view_of(const sf_digits *all, int index) {
     const sf_sketch *sketch = all->sketch;
-    int last = sf_sketch_passes(sketch) - 1;
-    view v = {all,
-              index < sketch->pass_count ? index : last - index,
-              {SF_NONE, SF_NONE},
-              SF_NONE,
-              SF_NONE,
-              .spills = sketch->between == SF_BETWEEN_IN_SIGNAL,
-              .fused = index < sketch->fused};
+    int last = sf_sketch_passes(sketch) - 1, core = sketch->pass_count - 1;
+    sf_view v = {all,
+                 index <= core ? index : last - index,
+                 {SF_NONE, SF_NONE, SF_NONE},
+                 SF_NONE,
+                 SF_NONE,
+                 .returning = index > core,
+                 .turns = sketch->turns && index == core,
+                 .spills = sketch->between == SF_BETWEEN_IN_SIGNAL,
+                 .fused = index < sketch->fused};
     if (index == 0)
         v.array[SF_SIGNAL] = SF_SIGNAL;
-    if (index == last)
-        v.array[sketch->padded ? SF_SIGNAL : SF_SPECTRUM] = SF_SPECTRUM;
+    if (index == core && !sketch->padded)
+        v.array[SF_SPECTRUM] = SF_SPECTRUM;
+    if (index == last && (sketch->padded || sketch->turns))
+        v.array[v.turns ? SF_RETURN : SF_SIGNAL] = sketch->turns ? SF_RETURN : SF_SPECTRUM;
     for (int i = 0; i < all->count; i++) {
         if (all->digits[i].pass != v.pass)
             continue;
         v.last_dim = all->digits[i].dim;
         v.first_dim = v.first_dim == SF_NONE ? v.last_dim : v.first_dim;
     }
-    v.ends_real = index == last && index > 0 && !sketch->padded && v.first_dim != SF_NONE &&
+    v.ends_real = index == core && index > 0 && !sketch->padded && v.first_dim != SF_NONE &&
                   v.first_dim == halved_dim(all->job);
     return v;
 }
@@ -167,12 +161,15 @@ static bool twiddles_early(const sf_job *job, int dim) {
            sf_convolved_part(job->length[dim], job->working) == 1;
 }
 
-static void set_steps(int64_t *step, const view *v, const sf_digit *digit) {
+static void set_steps(int64_t *step, const sf_view *v, const sf_digit *digit) {
     const sf_job *job = v->all->job;
     memset(step, 0, SF_CHANNELS * sizeof *step);
-    for (int side = SF_SIGNAL; side <= SF_SPECTRUM; side++)
-        step[side] = v->array[side] == SF_NONE ? digit->between
-                                               : stride_in(v->all, digit, v->array[side], side);
+    if (!job->bare)
+        sf_set_end_steps(step, v, digit);
+    for (int side = SF_SIGNAL; side <= (v->turns ? SF_RETURN : SF_SPECTRUM); side++)
+        step[side] = v->array[side] == SF_NONE
+                         ? digit->between
+                         : stride_in(v->all, digit, v->array[side], side == SF_SPECTRUM);
     if (digit->dim == v->first_dim && digit->pass < v->pass && !twiddles_early(job, digit->dim))
         step[SF_DONE] = digit->weight[SF_SPECTRUM];
     if (digit->dim == v->last_dim && digit->pass > v->pass && twiddles_early(job, digit->dim))
@@ -188,7 +185,7 @@ static void set_steps(int64_t *step, const view *v, const sf_digit *digit) {
     }
 }
 
-static void set_side(sf_side *side, sf_pointer *pointer, const view *v, int which) {
+static void set_side(sf_side *side, sf_pointer *pointer, const sf_view *v, int which) {
     const sf_digits *all = v->all;
     const sf_job *job = all->job;
     bool own = v->array[which] != SF_NONE;
@@ -200,10 +197,11 @@ static void set_side(sf_side *side, sf_pointer *pointer, const view *v, int whic
     int index = own ? v->array[which] : v->spills ? SF_SIGNAL : SF_SPECTRUM;
     const sf_array *array = &job->arrays[index];
     /* 16-bit values are scaled in every pass, to stay within their range. */
-    *side = (sf_side){.format = array->format,
-                      .real = own && array->real,
-                      .spilled = !own && v->spills,
-                      .signs = (own && job->signs[index]) || sf_format_bytes(array->format) == 2};
+    *side =
+        (sf_side){.format = array->format,
+                  .real = own && array->real,
+                  .spilled = !own && v->spills,
+                  .signs = (own && job->signs[index == SF_SPECTRUM]) || sf_is_half(array->format)};
     *pointer = (sf_pointer){array->buffer, 0, 0};
     if (all->outer != SF_NONE)
         pointer->chunk_step = all->chunk * array->stride[all->digits[all->outer].dim] *
@@ -237,10 +235,12 @@ static void merge_free(sf_draft *draft) {
     draft->free_count = kept;
 }
 
-static void add_free_axes(sf_draft *draft, const view *v, uint32_t digits) {
+static void add_free_axes(sf_draft *draft, const sf_view *v, uint32_t digits) {
     for (int i = 0; i < v->all->count; i++) {
         const sf_digit *digit = &v->all->digits[i];
         sf_free_axis axis = {.count = digit->pass < v->pass ? digit->kept : digit->length};
+        if (!v->all->job->bare)
+            axis.count = sf_wanted_count(v, digit, axis.count);
         set_steps(axis.step, v, digit);
         if (digit->pass != v->pass && digits >> i & 1)
             insert_free(draft, axis);
@@ -249,7 +249,7 @@ static void add_free_axes(sf_draft *draft, const view *v, uint32_t digits) {
 }
 
 /* The digits that make the outer loop are merged only with each other. */
-static void add_all_free_axes(sf_draft *draft, const view *v) {
+static void add_all_free_axes(sf_draft *draft, const sf_view *v) {
     const sf_digits *all = v->all;
     uint32_t outer = v->fused ? all->slower : all->outer == SF_NONE ? 0 : 1U << all->outer;
     add_free_axes(draft, v, outer);
@@ -265,7 +265,7 @@ static void add_all_free_axes(sf_draft *draft, const view *v) {
     draft->outer_loop = count > 0;
 }
 
-static void add_axes(sf_draft *draft, sf_planned_pass *planned, const view *v) {
+static void add_axes(sf_draft *draft, sf_planned_pass *planned, const sf_view *v) {
     const sf_digits *all = v->all;
     sf_pass *pass = &draft->pass;
     planned->points = 1;
@@ -291,12 +291,11 @@ static void add_axes(sf_draft *draft, sf_planned_pass *planned, const view *v) {
     pass->fold_radix = v->ends_real ? all->digits[0].length : 0;
 }
 
-static void add_bluestein(sf_pass *pass, const view *v, int index) {
+static void add_bluestein(sf_pass *pass, const sf_view *v) {
     const sf_job *job = v->all->job;
     int core = v->all->sketch->pass_count - 1;
     int64_t length = job->length[job->axes[0]], outputs = job->halved ? length / 2 + 1 : length;
-    bool returning = index > core;
-    pass->reversed ^= returning;
+    bool returning = v->returning;
     if (v->pass == core) {
         pass->axes[0].method = SF_CONVOLVE;
         pass->chirp_length = length;
@@ -319,17 +318,20 @@ static void mark_fused(sf_pass *pass, const sf_sketch *sketch, int index) {
 
 void sf_draft_pass(sf_draft *draft, sf_planned_pass *planned, const sf_digits *digits, int index) {
     const sf_job *job = digits->job;
-    view v = view_of(digits, index);
+    sf_view v = view_of(digits, index);
     sf_pass *pass = &draft->pass;
     memset(pass, 0, sizeof *pass);
+    memset(planned->pointers, 0, sizeof planned->pointers);
     draft->free_count = 0;
     draft->thorough = digits->sketch->pass_count == 1;
     pass->working = (uint8_t)job->working;
-    pass->reversed = job->reversed;
+    pass->reversed = job->reversed != v.returning;
     pass->cluster = 1;
     for (int side = SF_SIGNAL; side <= SF_SPECTRUM; side++)
         set_side(&pass->sides[side], &planned->pointers[side], &v, side);
     planned->pointers[SF_SPILL] = (sf_pointer){SF_BUFFER_SCRATCH, job->scratch_offset, 0};
+    if (v.turns)
+        set_side(&(sf_side){0}, &planned->pointers[SF_RETURN], &v, SF_RETURN);
     if (v.spills)
         pass->spilled_column = job->length[job->axes[0]] / 2;
     add_axes(draft, planned, &v);
@@ -337,7 +339,9 @@ void sf_draft_pass(sf_draft *draft, sf_planned_pass *planned, const sf_digits *d
     if (v.fused)
         mark_fused(pass, digits->sketch, index);
     if (digits->sketch->padded) {
-        add_bluestein(pass, &v, index);
+        add_bluestein(pass, &v);
         planned->points = v.array[SF_SIGNAL] == SF_SPECTRUM ? (double)pass->chirp_length : 1;
     }
+    if (!job->bare)
+        sf_draft_ends(pass, planned->pointers, &v);
 }

@@ -24,9 +24,9 @@ typedef struct {
 /* False if no chunks keep the scratch within the job's limit, or if fused passes have no items. */
 bool sf_lay_out_digits(sf_digits *digits, const sf_job *job, const sf_sketch *sketch);
 
-/* Bluestein's passes come back the way they went. */
+/* A convolution's passes come back the way they went. */
 static inline int sf_sketch_passes(const sf_sketch *sketch) {
-    return sketch->padded ? 2 * sketch->pass_count - 1 : sketch->pass_count;
+    return sketch->padded || sketch->turns ? 2 * sketch->pass_count - 1 : sketch->pass_count;
 }
 
 /* Whether the scratch holds only the items that a fused kernel has under way. */

@@ -11,14 +11,23 @@
 
 enum { SF_MAX_JOB_PASSES = 9 };
 
-/* The first two are the caller's arrays, and equal SF_SIGNAL and SF_SPECTRUM. */
-typedef enum { SF_BUFFER_SIGNAL, SF_BUFFER_SPECTRUM, SF_BUFFER_SCRATCH } sf_buffer;
+/* The first three are the caller's arrays, and equal their sides. The factors go by side too. */
+typedef enum {
+    SF_BUFFER_SIGNAL,
+    SF_BUFFER_SPECTRUM,
+    SF_BUFFER_RETURN,
+    SF_BUFFER_SCRATCH,
+    SF_BUFFER_FACTOR,
+    SF_BUFFERS = SF_BUFFER_FACTOR + 2
+} sf_buffer;
 
 typedef struct {
     sf_buffer buffer;
     sf_format format;
     bool real;
     int64_t stride[SKIPFFT_MAX_RANK];
+    const sf_end *end; /* if it is the caller's, and may not be plain */
+    sf_trig trig;
 } sf_array;
 
 typedef struct {
@@ -32,10 +41,19 @@ typedef struct {
     int axis_count;
     bool halved; /* the first of the axes is real */
 
-    sf_array arrays[2];
-    bool aliased;  /* the two arrays share memory */
-    bool coincide; /* and every row keeps its place */
-    bool may_write_spectrum;
+    sf_array arrays[3]; /* the third only if it turns */
+    /* Its spectrum is a filter, from which the passes go back to SF_RETURN. */
+    bool turns, conjugates_filter;
+    /* With other than bare transforms: the problem's, and the axes that earlier jobs have done. */
+    const sf_end *ends[3];
+    uint32_t finished;
+    int64_t hop;
+    sf_format factor_format;
+    bool bare;
+
+    bool aliased;                              /* the two arrays share memory */
+    bool coincide;                             /* and every row keeps its place */
+    bool may_write_signal, may_write_spectrum; /* between its passes */
     bool signs[2]; /* the side is the problem's own, and so takes its signs and scale */
 
     int64_t scratch_offset; /* where the job's own scratch begins */
@@ -71,10 +89,10 @@ typedef struct {
 
 typedef struct {
     sf_tiling tiling;
-    sf_pointer pointers[SF_SPILL + 1]; /* by channel */
-    sf_pipeline pipeline;              /* if the pass is fused */
-    int64_t counters_offset;           /* in the scratch */
-    double points;                     /* what its transforms multiply the length by */
+    sf_pointer pointers[SF_INDEX]; /* by channel, for those that are addresses */
+    sf_pipeline pipeline;          /* if the pass is fused */
+    int64_t counters_offset;       /* in the scratch */
+    double points;                 /* what its transforms multiply the length by */
 } sf_planned_pass;
 
 /* To bound their scratch, the passes may run on one chunk of a batch after another. */

@@ -99,6 +99,12 @@ static void bound_channels(sf_pass *pass, const sf_grid *grid) {
         pass->ahead_count += (grid->loops[i].count - 1) * grid->loops[i].step[SF_AHEAD];
         pass->place_count += (grid->loops[i].count - 1) * grid->loops[i].step[SF_PLACE];
     }
+    for (int d = 0; d < SKIPFFT_MAX_RANK && pass->ends.used; d++) {
+        pass->ends.index_counts[d] = 1;
+        for (int i = 0; i < pass->loop_count; i++)
+            pass->ends.index_counts[d] +=
+                (grid->loops[i].count - 1) * grid->loops[i].step[SF_INDEX + d];
+    }
     for (int a = 0; a < pass->axis_count; a++) {
         pass->done_count += (pass->axes[a].length - 1) * pass->axes[a].step[SF_DONE];
         pass->ahead_count += (pass->axes[a].length - 1) * pass->axes[a].step[SF_AHEAD];

@@ -3,7 +3,7 @@
 #define SF_PLAN_PLAN_H
 
 #include "base/text.h"
-#include "plan/job.h"
+#include "plan/jobs.h"
 
 /* Passes that run together on each chunk of a batch. */
 typedef struct {
@@ -15,7 +15,7 @@ typedef struct {
 typedef struct {
     sf_planned_pass *passes;
     int pass_count;
-    sf_series series[SKIPFFT_MAX_RANK + 1];
+    sf_series series[SF_MAX_JOBS];
     int series_count;
     int64_t scratch_bytes;
     double us;

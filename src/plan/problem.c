@@ -1,17 +1,21 @@
 #include "plan/problem.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "base/number.h"
+#include "plan/ends.h"
 #include "plan/overlap.h"
 
 /* Far beyond any memory, and small enough for padded sizes and byte offsets not to overflow. */
 static const int64_t most_scalars = (int64_t)1 << 52;
 
 static skipfft_status check_constants(const skipfft_desc *desc) {
-    const uint32_t flags = SKIPFFT_IN_PLACE | SKIPFFT_REAL_SPECTRUM | SKIPFFT_DESCRIBE_ONLY;
-    if ((unsigned)desc->kind > SKIPFFT_C2R)
+    const uint32_t flags = SKIPFFT_IN_PLACE | SKIPFFT_REAL_SPECTRUM | SKIPFFT_DESCRIBE_ONLY |
+                           SKIPFFT_SHIFT_INPUT | SKIPFFT_SHIFT_OUTPUT | SKIPFFT_COMPLEX_IN_FACTOR |
+                           SKIPFFT_COMPLEX_OUT_FACTOR;
+    if ((unsigned)desc->kind > SKIPFFT_R2R)
         return sf_fail(SKIPFFT_INVALID_ARGUMENT, "unknown kind %d", (int)desc->kind);
     if ((unsigned)desc->precision > SKIPFFT_BF16)
         return sf_fail(SKIPFFT_INVALID_ARGUMENT, "unknown precision %d", (int)desc->precision);
@@ -47,6 +51,9 @@ static skipfft_status read_axes(sf_problem *p, const skipfft_desc *desc) {
             return sf_fail(SKIPFFT_INVALID_ARGUMENT, "axis %d is named twice", axis);
         p->transformed |= 1U << axis;
         p->halved = p->real ? axis : SF_NONE;
+        if (p->is_r2r && (!desc->r2r || desc->r2r[i] < SKIPFFT_DCT1 || desc->r2r[i] > SKIPFFT_DST4))
+            return sf_fail(SKIPFFT_INVALID_ARGUMENT, "r2r has no valid type for axis %d", axis);
+        p->r2r[axis] = p->is_r2r ? (uint8_t)desc->r2r[i] : 0;
     }
     return SKIPFFT_OK;
 }
@@ -58,6 +65,9 @@ static skipfft_status read_shape(sf_problem *p, const skipfft_desc *desc) {
         if (p->length[d] < 1)
             return sf_fail(SKIPFFT_INVALID_SIZE, "axis %d has the length %" PRId64, d,
                            p->length[d]);
+        if (p->length[d] == 1 && p->r2r[d] == SKIPFFT_DCT1)
+            return sf_fail(SKIPFFT_INVALID_SIZE,
+                           "axis %d has the length 1, too short for a DCT of type 1", d);
         if (p->length[d] > most_scalars / 4 / elements)
             return sf_fail(SKIPFFT_INVALID_SIZE, "the shape has too many elements to address");
         elements *= p->length[d];
@@ -69,45 +79,67 @@ int64_t sf_side_length(const sf_problem *p, int side, int d) {
     return side == SF_SPECTRUM && d == p->halved ? p->length[d] / 2 + 1 : p->length[d];
 }
 
-static int element_scalars(const sf_problem *p, int side) {
-    return side == SF_SIGNAL && p->real ? 1 : 2;
-}
-
-static skipfft_status read_strides(sf_problem *p, int side, const int64_t *given) {
-    int64_t packed = 1, below = 0, reach = 0;
-    int scalars = element_scalars(p, side);
-    for (int d = p->rank - 1; d >= 0; d--) {
-        int64_t length = sf_side_length(p, side, d), stride = given ? given[d] : packed;
-        bool padded = p->in_place && side == SF_SIGNAL && d == p->halved;
-        packed *= padded ? 2 * (length / 2 + 1) : length;
-        if (length == 1)
-            continue;
-        int64_t room = (most_scalars - reach) / scalars / (length - 1);
+/* Turns strides in elements into those in scalars. */
+static skipfft_status measure(int64_t *strides, sf_extent *extent, const int64_t *counts, int rank,
+                              int scalars, int bytes) {
+    int64_t below = 0, reach = 0;
+    for (int d = rank - 1; d >= 0; d--) {
+        int64_t stride = counts[d] == 1 ? 0 : strides[d];
+        int64_t room = (most_scalars - reach) / scalars / sf_max(1, counts[d] - 1);
         if (stride > room || stride < -room)
             return sf_fail(SKIPFFT_INVALID_SIZE,
                            "the stride %" PRId64 " of axis %d reaches too far to address", stride,
                            d);
-        p->stride[side][d] = stride * scalars;
-        reach += sf_abs(stride) * scalars * (length - 1);
-        below += sf_max(0, -stride) * scalars * (length - 1);
+        strides[d] = stride * scalars;
+        reach += sf_abs(stride) * scalars * (counts[d] - 1);
+        below += sf_max(0, -stride) * scalars * (counts[d] - 1);
     }
-    int bytes = sf_format_bytes(p->format);
-    p->extent[side] = (sf_extent){below * bytes, (reach + scalars) * bytes};
+    *extent = (sf_extent){below * bytes, (reach + scalars) * bytes};
     return SKIPFFT_OK;
 }
 
-static skipfft_status check_output(const sf_problem *p) {
-    int side = p->reversed ? SF_SIGNAL : SF_SPECTRUM;
-    int64_t length[SKIPFFT_MAX_RANK];
-    for (int d = 0; d < p->rank; d++)
-        length[d] = sf_side_length(p, side, d);
-    sf_overlap overlap = sf_find_overlap(p->rank, length, p->stride[side]);
+skipfft_status sf_read_strides(sf_problem *p, int side, const int64_t *given) {
+    sf_end *end = &p->ends[side];
+    int64_t packed = 1;
+    for (int d = p->rank - 1; d >= 0; d--) {
+        bool padded = p->in_place && !p->convolves && side == SF_SIGNAL && d == p->halved;
+        p->stride[side][d] = given ? given[d] : packed;
+        packed *= padded ? 2 * (p->length[d] / 2 + 1) : end->count[d];
+    }
+    SF_TRY(measure(p->stride[side], &p->extent[side], end->count, p->rank, end->scalars,
+                   sf_format_bytes(end->format)));
+    if (!end->factor_scalars)
+        return SKIPFFT_OK;
+    return measure(end->factor_stride, &end->factor_extent, end->count, p->rank,
+                   end->factor_scalars, sf_format_bytes(p->format));
+}
+
+skipfft_status sf_check_output(const sf_problem *p) {
+    int side = sf_output_side(p);
+    sf_overlap overlap = sf_find_overlap(p->rank, p->ends[side].count, p->stride[side]);
     if (overlap == SF_UNDECIDED)
         return sf_fail(SKIPFFT_UNSUPPORTED,
                        "the output's axes interleave too finely to rule out an overlap");
     if (overlap == SF_OVERLAPS)
         return sf_fail(SKIPFFT_INVALID_LAYOUT, "the output's strides make its elements overlap");
     return SKIPFFT_OK;
+}
+
+/* Whether a side's elements lie where they would without any steps. */
+static bool is_whole(const sf_problem *p, int side) {
+    const sf_end *end = &p->ends[side];
+    bool whole = end->format == (int32_t)p->format && end->output == SKIPFFT_OUTPUT_VALUE;
+    for (int d = 0; d < p->rank && whole; d++)
+        whole = end->count[d] == sf_side_length(p, side, d) && end->shift[d] == 0;
+    return whole;
+}
+
+bool sf_is_plain(const sf_problem *p, int side) {
+    return !p->is_r2r && !p->convolves && !p->ends[side].factor_scalars && is_whole(p, side);
+}
+
+bool sf_is_bare(const sf_problem *p) {
+    return sf_is_plain(p, SF_SIGNAL) && sf_is_plain(p, SF_SPECTRUM);
 }
 
 static bool rows_coincide(const sf_problem *p) {
@@ -132,10 +164,19 @@ static bool rows_coincide(const sf_problem *p) {
     return sf_find_overlap(p->rank, length, stride) == SF_DISJOINT;
 }
 
-static void drop_single_axes(sf_problem *p) {
+static void keep_only(int64_t *values, const int64_t *lengths, int rank) {
+    int kept = 0;
+    for (int d = 0; d < rank; d++) {
+        int64_t value = values[d];
+        values[d] = 0;
+        if (lengths[d] > 1)
+            values[kept++] = value;
+    }
+}
+
+void sf_drop_single_axes(sf_problem *p) {
     const sf_problem all = *p;
-    memset(p->length, 0, sizeof p->length);
-    memset(p->stride, 0, sizeof p->stride);
+    memset(p->r2r, 0, sizeof p->r2r);
     p->rank = 0;
     p->transformed = 0;
     p->halved = SF_NONE;
@@ -143,32 +184,61 @@ static void drop_single_axes(sf_problem *p) {
         if (all.length[d] == 1)
             continue;
         int kept = p->rank++;
-        p->length[kept] = all.length[d];
-        p->stride[SF_SIGNAL][kept] = all.stride[SF_SIGNAL][d];
-        p->stride[SF_SPECTRUM][kept] = all.stride[SF_SPECTRUM][d];
+        p->r2r[kept] = all.r2r[d];
         p->transformed |= (all.transformed >> d & 1) << kept;
         p->halved = d == all.halved ? kept : p->halved;
     }
+    keep_only(p->length, all.length, all.rank);
+    for (int side = SF_SIGNAL; side <= SF_RETURN; side++) {
+        sf_end *end = &p->ends[side];
+        int64_t *lists[] = {p->stride[side], end->first, end->count, end->shift,
+                            end->factor_stride};
+        for (int i = 0; i < SF_COUNT(lists); i++)
+            keep_only(lists[i], all.length, all.rank);
+    }
 }
 
-skipfft_status sf_problem_from(sf_problem *problem, const skipfft_desc *desc) {
+skipfft_status sf_begin_problem(sf_problem *p, const skipfft_desc *desc) {
     SF_TRY(check_constants(desc));
-    *problem = (sf_problem){
+    *p = (sf_problem){
         .format = (sf_format)desc->precision,
-        .real = desc->kind != SKIPFFT_C2C,
+        .real = desc->kind == SKIPFFT_R2C || desc->kind == SKIPFFT_C2R,
         .reversed = desc->kind == SKIPFFT_C2R,
         .in_place = desc->flags & SKIPFFT_IN_PLACE,
         .rank = desc->rank,
+        .is_r2r = desc->kind == SKIPFFT_R2R,
+        .orthogonal = desc->kind == SKIPFFT_R2R && desc->norm == SKIPFFT_NORM_ORTHO,
         .scratch_limit = desc->scratch_limit ? desc->scratch_limit : SIZE_MAX,
     };
-    SF_TRY(read_axes(problem, desc));
-    SF_TRY(read_shape(problem, desc));
-    SF_TRY(read_strides(problem, problem->reversed, desc->in_strides));
-    SF_TRY(read_strides(problem, !problem->reversed, desc->out_strides));
-    SF_TRY(check_output(problem));
-    problem->rows_coincide = problem->in_place && rows_coincide(problem);
-    drop_single_axes(problem);
+    SF_TRY(read_axes(p, desc));
+    SF_TRY(read_shape(p, desc));
+    for (int side = SF_SIGNAL; side <= SF_SPECTRUM; side++) {
+        p->ends[side].format = p->format;
+        p->ends[side].scalars = p->is_r2r || (side == SF_SIGNAL && p->real) ? 1 : 2;
+        for (int d = 0; d < p->rank; d++)
+            p->ends[side].count[d] = sf_side_length(p, side, d);
+    }
     return SKIPFFT_OK;
+}
+
+skipfft_status sf_problem_from(sf_problem *problem, const skipfft_desc *desc) {
+    SF_TRY(sf_begin_problem(problem, desc));
+    SF_TRY(sf_read_ends(problem, desc));
+    SF_TRY(sf_read_strides(problem, problem->reversed, desc->in_strides));
+    SF_TRY(sf_read_strides(problem, !problem->reversed, desc->out_strides));
+    SF_TRY(sf_check_output(problem));
+    problem->rows_coincide = problem->in_place && is_whole(problem, SF_SIGNAL) &&
+                             is_whole(problem, SF_SPECTRUM) && rows_coincide(problem);
+    sf_drop_single_axes(problem);
+    return SKIPFFT_OK;
+}
+
+sf_shape_text sf_text_of_shape(int rank, const int64_t *shape) {
+    sf_shape_text shown = {""};
+    for (int d = 0, at = 0; d < rank; d++)
+        at += snprintf(shown.text + at, sizeof shown.text - (size_t)at, "%s%" PRId64, d ? "x" : "",
+                       shape[d]);
+    return shown;
 }
 
 bool sf_problems_equal(const sf_problem *a, const sf_problem *b) {

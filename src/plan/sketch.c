@@ -84,7 +84,8 @@ void sf_realise_best(sf_planned_job *best, const sf_job *job, const sf_sketches 
     for (int i = 0; i < sketches->count; i++)
         if (!isfinite(best->us) || sketches->list[i].guess < hopeless * sketches->list[0].guess)
             realise(best, job, &sketches->list[i]);
-    for (int i = 0; i < sketches->count && i < FUSED_SKETCHES && !job->model->generic; i++) {
+    for (int i = 0; i < sketches->count && i < FUSED_SKETCHES && !job->model->generic && job->bare;
+         i++) {
         sf_sketch sketch = sketches->list[i];
         int passes = sf_sketch_passes(&sketch);
         for (sketch.fused = sketch.padded ? passes : 2;

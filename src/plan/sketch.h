@@ -24,6 +24,7 @@ typedef struct {
     int part_count, pass_count;
     sf_between between;
     bool padded; /* the parts make Bluestein's padded length, and the last pass convolves */
+    bool turns;  /* the last pass meets a filter */
     int fused;   /* how many passes, from the first on, share a kernel; 0 for none */
     double guess;
 } sf_sketch;

@@ -263,6 +263,16 @@ static double table_bytes_of_block(const sf_schedule *s) {
     return bytes;
 }
 
+/* A pass that turns goes through each step there and back. */
+static void count_twice(sf_step_work *w) {
+    w->arithmetic *= 2;
+    w->other_instructions *= 2;
+    w->shared_wavefronts *= 2;
+    w->conflict_wavefronts *= 2;
+    w->table_wavefronts *= 2;
+    w->remote_sectors *= 2;
+}
+
 void sf_count_work(sf_work *work, const sf_schedule *schedule, const sf_grid *grid) {
     const sf_pass *pass = schedule->pass;
     work->blocks = (double)sf_tile_count(pass, grid) * pass->cluster;
@@ -275,6 +285,8 @@ void sf_count_work(sf_work *work, const sf_schedule *schedule, const sf_grid *gr
         count_actions(&work->steps[i], schedule, &schedule->steps[i]);
         count_port(work, schedule, grid, i, SF_SIGNAL);
         count_port(work, schedule, grid, i, SF_SPECTRUM);
+        if (pass->ends.turns)
+            count_twice(&work->steps[i]);
     }
     if (pass->ragged) {
         double lanes = (double)grid->loops[0].count * (double)grid->loops[0].step[SF_LANE];

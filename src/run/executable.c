@@ -106,7 +106,7 @@ void sf_executable_release(void *executable) {
 static double scale_before(const sf_executable *e, double scale, int end) {
     if (end == e->route.pass_count)
         return scale;
-    if (sf_format_bytes(e->problem.format) > 2)
+    if (!sf_is_half(e->problem.ends[sf_output_side(&e->problem)].format))
         return 1;
     double points = 1, scaled_points = 1;
     for (int i = 0; i < end; i++) {
@@ -123,31 +123,43 @@ static double scale_before(const sf_executable *e, double scale, int end) {
 static void set_call(sf_slot *slots, const sf_executable *e, const sf_call *call, int pass,
                      int64_t chunk) {
     const sf_planned_pass *planned = &e->route.passes[pass];
-    for (int channel = SF_SIGNAL; channel <= SF_SPILL; channel++) {
+    const sf_pass *described = &planned->tiling.pass;
+    for (int channel = SF_SIGNAL; channel < (described->ends.used ? SF_INDEX : SF_FACTOR);
+         channel++) {
         const sf_pointer *from = &planned->pointers[channel];
-        slots[channel].integer = (uintptr_t)call->buffers[from->buffer] +
-                                 (uint64_t)(from->offset + chunk * from->chunk_step);
+        if (channel <= SF_SPILL || channel >= SF_FACTOR)
+            slots[sf_pointer_slot(described, channel)].integer =
+                (uintptr_t)call->buffers[from->buffer] +
+                (uint64_t)(from->offset + chunk * from->chunk_step);
     }
     /* The kernels transform forward only: the inverse is the conjugate of the conjugate's. */
     int sign = call->conjugates ? -1 : 1;
     sf_set_factors(slots, &planned->tiling.pass, pass == 0 ? sign : 1,
-                   pass == e->route.pass_count - 1 ? sign : 1,
+                   pass < e->route.pass_count - 1 ? 1
+                   : e->problem.convolves         ? -1
+                                                  : sign,
                    scale_before(e, call->scale, pass + 1) / scale_before(e, call->scale, pass));
+}
+
+static sf_range range_of(const char *origin, sf_extent extent, bool writable) {
+    return (sf_range){origin ? origin - extent.below : NULL, (size_t)extent.bytes, writable};
 }
 
 static void set_ranges(sf_range *ranges, const sf_executable *e, const sf_call *call,
                        const sf_stage *stages) {
     const sf_problem *p = &e->problem;
+    for (int side = SF_SIGNAL; side <= SF_RETURN; side++)
+        *ranges++ = range_of(call->buffers[side], p->extent[side],
+                             side == sf_output_side(p) || (p->in_place && side == p->reversed));
     for (int side = SF_SIGNAL; side <= SF_SPECTRUM; side++)
-        ranges[side] =
-            (sf_range){call->buffers[side] - p->extent[side].below, (size_t)p->extent[side].bytes,
-                       p->in_place || side != p->reversed};
-    ranges[2] = (sf_range){call->buffers[SF_BUFFER_SCRATCH], (size_t)e->route.scratch_bytes, true};
+        *ranges++ =
+            range_of(call->buffers[SF_BUFFER_FACTOR + side], p->ends[side].factor_extent, false);
+    *ranges++ = (sf_range){call->buffers[SF_BUFFER_SCRATCH], (size_t)e->route.scratch_bytes, true};
     for (int i = 0; i < sf_kernel_passes(kernel_of(stages)); i++)
         if (stages[i].tables)
-            ranges[3 + i] = (sf_range){stages[i].tables->object, stages[i].tables->bytes, false};
+            *ranges++ = (sf_range){stages[i].tables->object, stages[i].tables->bytes, false};
     if (stages->script)
-        ranges[4] = (sf_range){stages->script->object, stages->script->bytes, false};
+        *ranges = (sf_range){stages->script->object, stages->script->bytes, false};
 }
 
 skipfft_status sf_executable_launch(const sf_executable *executable, const sf_call *call,

@@ -29,7 +29,7 @@ typedef struct {
 
 /* What one call gives. */
 typedef struct {
-    char *buffers[SF_BUFFER_SCRATCH + 1]; /* without scratch, it is taken in stream order */
+    char *buffers[SF_BUFFERS]; /* without scratch, it is taken in stream order */
     void *stream;
     bool capturing;
     bool conjugates; /* the exponent is positive */

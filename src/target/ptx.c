@@ -68,7 +68,7 @@ static void write_transfer(const writer *w, const sf_inst *inst, const char *gua
              count == 1   ? ""
              : count == 2 ? ".v2"
                           : ".v4",
-             bytes == 2 ? "b16" : sf_format_name(inst->format));
+             sf_is_half(inst->format) ? "b16" : sf_format_name(inst->format));
     if (!load)
         sf_print(w->text, "[%s+%" PRId64 "], ", base.text, offset);
     for (int i = 0; i < count; i++)
@@ -98,14 +98,14 @@ static void write_transfers(const writer *w, const sf_inst *inst, const operand 
 
 static void write_load(const writer *w, sf_ref ref) {
     const sf_inst *inst = &w->ir->insts[ref];
-    int bytes = sf_format_bytes(inst->format);
+    int bits = sf_is_half(inst->format) ? 16 : sf_format_bytes(inst->format) == 8 ? 64 : 32;
     operand values[4];
     for (int i = 0; i < inst->count; i++) {
         values[i] = value(w, ref + i);
-        if (bytes == 2)
+        if (bits == 16)
             snprintf(values[i].text, sizeof values[i].text, "%%h%d", i);
         if (inst->arg[SF_ARG_GUARD])
-            sf_print(w->text, "mov.b%d %s, 0;\n", 8 * bytes, values[i].text);
+            sf_print(w->text, "mov.b%d %s, 0;\n", bits, values[i].text);
     }
     write_transfers(w, inst, values);
     for (int i = 0; i < inst->count; i++) {
@@ -133,7 +133,7 @@ static void write_store(const writer *w, const sf_inst *inst) {
     operand values[2];
     for (int i = 0; i < inst->count; i++) {
         values[i] = value(w, inst->arg[SF_ARG_VALUE + i]);
-        if (sf_format_bytes(inst->format) == 2) {
+        if (sf_is_half(inst->format)) {
             write_narrowing(w, inst->format, i, values[i].text);
             snprintf(values[i].text, sizeof values[i].text, "%%h%d", i);
         }
@@ -164,6 +164,8 @@ static const char *pattern(const writer *w, const sf_inst *inst) {
     case SF_OP_MUL: return real ? "mul.rn.T D, A, B;" : "mul.lo.T D, A, B;";
     case SF_OP_MAD: return real ? "fma.rn.T D, A, B, C;" : "mad.lo.T D, A, B, C;";
     case SF_OP_NEG: return "neg.T D, A;";
+    case SF_OP_SQRT: return "sqrt.rn.T D, A;";
+    case SF_OP_FLOAT: return "cvt.rn.T.s32 D, A;";
     case SF_OP_MIN: return "min.T D, A, B;";
     case SF_OP_MUL_HIGH: return "mul.hi.u32 D, A, B;";
     case SF_OP_MAD_WIDE: return "mad.wide.s32 D, A, B, C;";

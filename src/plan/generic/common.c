@@ -49,10 +49,14 @@ bool sf_use_common_pass(sf_tiling *tiling, const sf_card *card, const sf_draft *
     if (pass->axis_count != 1 || draft->free_count > 1 || pass->done_length || pass->chirp_length)
         return false;
     const sf_prebuilt *all = sf_prebuilt_for(card->arch);
-    for (int i = 0; i < all->count; i++)
-        if (all->kernels[i].length == pass->axes[0].length &&
-            all->kernels[i].shared_bytes <= card->shared_per_block &&
-            serves(sf_prebuilt_pass(all, i), draft))
-            return lay_out_grid(tiling, sf_prebuilt_pass(all, i), draft);
+    for (int i = 0; i < all->count; i++) {
+        sf_pass common;
+        if (all->kernels[i].length != pass->axes[0].length ||
+            all->kernels[i].shared_bytes > card->shared_per_block)
+            continue;
+        sf_prebuilt_pass(&common, all, i);
+        if (serves(&common, draft))
+            return lay_out_grid(tiling, &common, draft);
+    }
     return false;
 }

@@ -1,0 +1,10 @@
+/* Reads what a descriptor asks for around the transform. */
+#ifndef SF_PLAN_ENDS_H
+#define SF_PLAN_ENDS_H
+
+#include "plan/problem.h"
+
+/* The ends are plain so far. It leaves the factors' strides in elements. */
+skipfft_status sf_read_ends(sf_problem *p, const skipfft_desc *desc);
+
+#endif
