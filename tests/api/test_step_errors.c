@@ -47,8 +47,8 @@ static void parts_that_do_not_fit_are_named_with_the_whole(void) {
 static void bad_cosine_transforms_are_refused(void) {
     const skipfft_status invalid = SKIPFFT_INVALID_ARGUMENT;
     CHECK_REFUSED(invalid, "r2r", OBLONG, .kind = SKIPFFT_R2R);
-    CHECK_REFUSED(invalid, "", OBLONG, TYPES(SKIPFFT_DCT2, (skipfft_r2r)0));
-    CHECK_REFUSED(invalid, "9", OBLONG, TYPES((skipfft_r2r)9, SKIPFFT_DCT2));
+    CHECK_REFUSED(invalid, "r2r", OBLONG, TYPES(SKIPFFT_DCT2, (skipfft_r2r)0));
+    CHECK_REFUSED(invalid, "r2r", OBLONG, TYPES((skipfft_r2r)9, SKIPFFT_DCT2));
     CHECK_REFUSED(SKIPFFT_INVALID_SIZE, "", .rank = 1, .shape = SIZES(1), TYPES(SKIPFFT_DCT1));
     CHECK_REFUSED(SKIPFFT_INVALID_SIZE, "", .rank = 1, .shape = SIZES(INT64_MAX),
                   TYPES(SKIPFFT_DST1));
