@@ -135,7 +135,6 @@ static void set_own_array(sf_pass *pass, sf_pointer *pointers, const sf_view *v,
     sf_side *side = &pass->sides[port];
     pass->ends.trigs[port] = array->trig;
     side->narrow = array->trig.end || (end && end->output);
-    side->edges = side->edges && !array->trig.end;
     if (!end)
         return;
     side->output = (uint8_t)end->output;
@@ -160,6 +159,9 @@ void sf_draft_ends(sf_pass *pass, sf_pointer *pointers, const sf_view *v) {
         if (v->array[port] != SF_NONE)
             set_own_array(pass, pointers, v, port);
     }
+    /* A cosine transform weighs its own ends, also when its bins come by way of a copy. */
+    if (job->arrays[SF_SPECTRUM].trig.end)
+        pass->sides[SF_SIGNAL].edges = pass->sides[SF_SPECTRUM].edges = false;
     bool has_factor =
         pass->sides[SF_SIGNAL].factor_scalars || pass->sides[SF_SPECTRUM].factor_scalars;
     ends->factor_format = has_factor ? (uint8_t)job->factor_format : 0;
