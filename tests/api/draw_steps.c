@@ -184,28 +184,54 @@ static void draw_filter(rng *random, problem *p) {
     }
 }
 
-problem draw_convolution(rng *random, int64_t points) {
+static problem draw_convolution_options(rng *random, bool circular) {
     problem p = draw_forward_options(random, SKIPFFT_C2C);
     p.convolves = true;
     p.norm = SKIPFFT_NORM_BACKWARD;
-    p.mode = rng_one_in(random, 6)
-                 ? SKIPFFT_CIRCULAR
-                 : (skipfft_mode)rng_between(random, SKIPFFT_CIRCULAR, SKIPFFT_CAUSAL);
+    p.mode = circular ? SKIPFFT_CIRCULAR
+                      : (skipfft_mode)rng_between(random, SKIPFFT_FULL, SKIPFFT_CAUSAL);
     p.flags |= rng_one_in(random, 3) ? SKIPFFT_COMPLEX : 0;
     p.flags |= rng_one_in(random, 3) ? SKIPFFT_CORRELATE : 0;
     if (p.mode == SKIPFFT_FULL || p.mode == SKIPFFT_VALID)
         p.flags &= ~(uint32_t)SKIPFFT_IN_PLACE;
-    p.given_spectrum = p.mode == SKIPFFT_CIRCULAR && rng_one_in(random, 3);
-    /* Padding nearly doubles each axis of a linear one. */
+    p.given_spectrum = circular && rng_one_in(random, 3);
+    return p;
+}
+
+static void draw_convolution_memory(rng *random, problem *p, int64_t points) {
+    if (rng_one_in(random, 3))
+        draw_strides(random, p);
+    if (p->flags & SKIPFFT_IN_PLACE) {
+        memcpy(p->in_strides, p->out_strides, sizeof p->in_strides);
+        p->has_in_strides = p->has_out_strides;
+    }
+    draw_scratch_limit(random, p, points);
+}
+
+problem draw_convolution(rng *random, int64_t points) {
+    problem p = draw_convolution_options(random, rng_one_in(random, 3));
+    /* Padding may double each axis of a linear one. */
     draw_any_shape(random, &p, p.mode == SKIPFFT_CIRCULAR ? points : points / 2 + 1);
     draw_filter(random, &p);
-    if (rng_one_in(random, 3))
-        draw_strides(random, &p);
-    if (p.flags & SKIPFFT_IN_PLACE) {
-        memcpy(p.in_strides, p.out_strides, sizeof p.in_strides);
-        p.has_in_strides = p.has_out_strides;
+    draw_convolution_memory(random, &p, points);
+    return p;
+}
+
+problem draw_filtering(rng *random, int64_t points) {
+    problem p = draw_convolution_options(random, false);
+    const int64_t longest_block =
+        (p.precision == SKIPFFT_F64 ? 8192 : 16384) / (problem_reads_reals(&p) ? 1 : 2);
+    p.rank = (int32_t)rng_between(random, 1, 3);
+    p.axis_count = 1;
+    p.axes[0] = (int32_t)rng_between(random, 0, p.rank - 1);
+    p.filter_shape.given = true;
+    for (int32_t axis = 0; axis < p.rank; axis++) {
+        p.shape[axis] = rng_between(random, 1, 5 - p.rank);
+        p.filter_shape.at[axis] = rng_one_in(random, 2) ? 1 : p.shape[axis];
     }
-    draw_scratch_limit(random, &p, points);
+    p.shape[p.axes[0]] = longest_block + rng_between(random, 1, points);
+    p.filter_shape.at[p.axes[0]] = rng_log_between(random, 1, longest_block / 4);
+    draw_convolution_memory(random, &p, points);
     return p;
 }
 

@@ -11,6 +11,10 @@ problem draw_steps(rng *random, int64_t points);
 problem draw_r2r(rng *random, int64_t points);
 problem draw_convolution(rng *random, int64_t points);
 
+/* A linear convolution of a few long signals with a short filter, as suits overlap-save. Each
+ * signal is too long for a block, however few the `points`. */
+problem draw_filtering(rng *random, int64_t points);
+
 /* Adds `count` sampled cases, each with between `fewest` and `most` points. */
 void test_add_drawn(problem_drawer draw, uint64_t seed, int64_t count, int64_t fewest,
                     int64_t most);

@@ -48,6 +48,8 @@ int main(int argc, char **argv) {
         test_add_problemf(0, "%s", corners[i]);
     test_add_drawn(draw_convolution, 1, test_by_device(8, 6, 30), 30000,
                    test_by_device(100000, 70000, 1000000));
+    test_add_drawn(draw_filtering, 3, test_by_device(20, 15, 30), 100,
+                   test_by_device(10000, 10000, 300000));
     test_add_drawn(draw_convolution, 2, test_by_device(150, 120, 80), 4, 8000);
     static const int lengths[][2] = {{257, 40}, {47, 47}, {16, 5}, {5, 12}, {2, 2}, {1, 3}, {1, 1}};
     for (size_t i = 0; i < COUNT_OF(lengths); i++)

@@ -15,6 +15,8 @@ static const char *const corners[] = {
     "r2r f32 128x128 types=dct2,dct2 in_place",
     "r2r f32 24x24 types=dct3,dct2 in=24,1 out=1,24 in_place",
     "r2r f32 64 types=dct2 in=-1 out=-1",
+    "r2r f32 2 types=dct3 in=1 out=-1 in_place", /* its ends go through a copy */
+    "r2r f64 3x15 axes=1 types=dst3 input=int16 in_place",
     "r2r f32 30x64 axes=1 types=dct4 in=32,1",
     "r2r f32 5x8x5x8 axes=1,3 types=dct2,dct2 input=uint8 norm=ortho",
     "r2r f32 20x40 axes=1 types=dct2 out_shape=20x13 norm=ortho",

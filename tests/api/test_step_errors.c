@@ -14,6 +14,9 @@ static void bad_steps_are_refused(void) {
                   .flags = SKIPFFT_COMPLEX_IN_FACTOR);
     CHECK_REFUSED(invalid, "complex", OBLONG, .kind = SKIPFFT_C2R,
                   .out_factor_strides = SIZES(0, 1), .flags = SKIPFFT_COMPLEX_OUT_FACTOR);
+    CHECK_REFUSED(invalid, "strides", OBLONG, .flags = SKIPFFT_COMPLEX_IN_FACTOR);
+    CHECK_REFUSED(invalid, "r2r", OBLONG,
+                  .r2r = ((const skipfft_r2r[]){SKIPFFT_DCT2, SKIPFFT_DCT2}));
     CHECK_REFUSED(invalid, "flag", OBLONG, .flags = SKIPFFT_CORRELATE);
     CHECK_REFUSED(invalid, "flag", OBLONG, .flags = SKIPFFT_COMPLEX);
     CHECK_REFUSED(SKIPFFT_INVALID_SIZE, "", OBLONG, .in_factor_strides = SIZES(INT64_MAX, 1));
@@ -114,14 +117,17 @@ static void filters_that_do_not_fit_are_named_with_the_input(void) {
     }
 }
 
-static void missing_and_misaligned_arrays_are_refused(trial *t, const void *result) {
+static void missing_misaligned_and_surplus_arrays_are_refused(trial *t, const void *result) {
     skipfft_call call = t->call;
     const void **arrays[] = {&call.in_factor, &call.out_factor, &call.filter_spectrum};
     REQUIRE(trial_upload(t));
     CHECK_STATUS(trial_execute(t, NULL), SKIPFFT_INVALID_POINTER);
     for (size_t i = 0; i < COUNT_OF(arrays); i++, call = t->call) {
-        if (!*arrays[i])
+        if (!*arrays[i]) {
+            *arrays[i] = t->in;
+            CHECK_STATUS(trial_execute(t, &call), SKIPFFT_INVALID_POINTER);
             continue;
+        }
         *arrays[i] = (const char *)*arrays[i] + 2;
         CHECK_STATUS(trial_execute(t, &call), SKIPFFT_INVALID_POINTER);
         *arrays[i] = NULL;
@@ -166,6 +172,8 @@ static void bad_filter_calls_are_refused(trial *t, const void *result) {
                  SKIPFFT_INVALID_POINTER);
     CHECK_STATUS(skipfft_filter_prepare(t->plan, filter, spectrum + 4, NULL),
                  SKIPFFT_INVALID_POINTER);
+    CHECK_STATUS(skipfft_filter_prepare(t->plan, spectrum, spectrum, NULL),
+                 SKIPFFT_INVALID_POINTER);
 
     plan = plan_text("r2c f32 8x9");
     CHECK_STATUS(skipfft_convolution_query(plan, &info), invalid);
@@ -190,9 +198,9 @@ int main(int argc, char **argv) {
     TEST_ADD(the_instant_effort_is_refused, 0);
     TEST_ADD(bad_convolutions_are_refused, 0);
     TEST_ADD(filters_that_do_not_fit_are_named_with_the_input, 0);
-    SCENARIO_ADD(missing_and_misaligned_arrays_are_refused,
+    SCENARIO_ADD(missing_misaligned_and_surplus_arrays_are_refused,
                  "c2c f32 8x9 in_factor=0,1 out_factor=1,0 complex_out_factor", 0);
-    SCENARIO_ADD(missing_and_misaligned_arrays_are_refused, "conv f32 8x9", 0);
+    SCENARIO_ADD(missing_misaligned_and_surplus_arrays_are_refused, "conv f32 8x9", 0);
     SCENARIO_ADD(the_inverse_direction_is_refused, "r2r f32 8 types=dct2", 0);
     SCENARIO_ADD(the_inverse_direction_is_refused, "conv f32 8 complex", 0);
     SCENARIO_ADD(short_scratch_is_refused, "conv f32 20123 complex", 0);

@@ -60,5 +60,6 @@ int main(int argc, char **argv) {
     add_variants("steps", draw_steps, 400);
     add_variants("r2r", draw_r2r, 200);
     add_variants("convolution", draw_convolution, 250);
+    add_variants("filtering", draw_filtering, 25);
     return test_run();
 }

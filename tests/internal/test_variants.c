@@ -120,7 +120,7 @@ int main(int argc, char **argv) {
     uint64_t count = more ? strtoull(more, NULL, 10) : 1000;
     for (uint64_t i = 0; i < 2 * count; i++) {
         char name[32];
-        uint64_t number = i % count + i / count * first_generic;
+        uint64_t number = i < count ? i : first_generic + i - count;
         snprintf(name, sizeof name, "%svariant %d.", i < count ? "" : "generic ", (int)number);
         test_add_with(name, a_variant_is_right, &number, sizeof number, TEST_SAMPLED);
     }

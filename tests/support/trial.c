@@ -23,7 +23,7 @@ static bool open_array(const trial *t, region *r, const layout *a, const layout 
     const int64_t grain = a->element_bytes > b->element_bytes ? a->element_bytes : b->element_bytes;
     const int64_t begin = layout_begin(a) < layout_begin(b) ? layout_begin(a) : layout_begin(b);
     const int64_t end = layout_end(a) > layout_end(b) ? layout_end(a) : layout_end(b);
-    const int64_t lead = guard_bytes(t) + shift * grain + -begin % grain;
+    const int64_t lead = guard_bytes(t) + shift * grain + (grain + begin % grain) % grain;
     return region_open(r, t->problem.device, begin, end, lead, guard_bytes(t), poison);
 }
 
