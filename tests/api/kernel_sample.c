@@ -53,5 +53,18 @@ const char *const kernel_sample[] = {
     /* Storage in 16 bits. */
     "c2c f16 5x600 axes=1 norm=ortho",
     "r2c bf16 20x20x10",
+    /* Steps around a transform. */
+    "r2c f32 30x512 axes=1 in=160,1 in_shape=30x400 in_factor=0,1 input=int16 output=power",
+    "c2c f64 5x127 axes=1 input=int8 ifftshift fftshift output=magnitude",
+    "c2c f16 20x30 input=uint8 out_factor=30,1 complex_out_factor norm=forward",
+    "c2r f32 36x40 input=uint16 in_start=3,2 out_shape=18x20 output=magnitude",
+    /* Cosine and sine transforms. */
+    "r2r f32 48x50 types=dct2,dst3 norm=ortho",
+    "r2r f64 17x24 types=dct1,dst4 in_place",
+    /* Convolutions: in one kernel, in several passes, and by overlap-save. */
+    "conv f32 5x1000 axes=1 filter=5x1000 mode=causal",
+    "conv f64 3x167 axes=1 filter=1x9 complex correlate",
+    "conv f32 36x40x42 given_spectrum",
+    "conv bf16 20000 filter=31 mode=same",
     NULL,
 };

@@ -51,10 +51,10 @@ void __wrap_free(void *memory) {
 }
 
 static skipfft_status plan_and_execute(trial *t) {
-    const skipfft_desc desc = problem_desc(&t->problem);
-    const skipfft_status status = skipfft_plan_create(&t->plan, &desc);
+    const skipfft_status status = trial_plan(&t->plan, &t->problem);
     CHECK((status == SKIPFFT_OK) == (t->plan != NULL));
-    return status == SKIPFFT_OK ? trial_execute(t, NULL) : status;
+    const skipfft_call without_scratch = {.filter_spectrum = t->call.filter_spectrum};
+    return status == SKIPFFT_OK ? trial_execute(t, &without_scratch) : status;
 }
 
 static skipfft_status describe_and_time(trial *t) {
@@ -127,6 +127,8 @@ int main(int argc, char **argv) {
     SCENARIO_ADD(planning_and_execution_survive, "c2c f32 3x127 axes=1", TEST_ALONE);
     SCENARIO_ADD(planning_and_execution_survive, "c2r f64 6x167", TEST_ALONE);
     SCENARIO_ADD(planning_and_execution_survive, NEEDS_SCRATCH, TEST_ALONE);
+    SCENARIO_ADD(planning_and_execution_survive, "r2r f32 4x6 types=dct2,dst4", TEST_ALONE);
+    SCENARIO_ADD(planning_and_execution_survive, "conv f32 12 filter=3 mode=full", TEST_ALONE);
     SCENARIO_ADD(describing_and_timing_survive, "r2c f32 60", TEST_ALONE);
     return test_run();
 }

@@ -36,11 +36,12 @@ static bool assembler_knows(const char *arch) {
 static void check_problem(const void *data) {
     const problem *p = data;
     skipfft_desc desc = problem_desc(p);
-    desc.flags |= SKIPFFT_DESCRIBE_ONLY;
+    const skipfft_convolution convolution = problem_convolution(p);
     desc.effort = SKIPFFT_EFFORT_TUNED; /* the build assembles the generic kernels */
     skipfft_plan *plan;
     char *ptx;
-    REQUIRE_OK(skipfft_plan_create(&plan, &desc));
+    REQUIRE_OK(p->convolves ? skipfft_convolution_create(&plan, &convolution)
+                            : skipfft_plan_create(&plan, &desc));
     if (CHECK_OK(skipfft_plan_describe(plan, SKIPFFT_TEXT_PTX, &ptx))) {
         CHECK(assembles(ptx, p->arch, ""));
         skipfft_text_free(ptx);
@@ -61,7 +62,8 @@ static void add_architecture(const char *arch) {
     for (const char *const *sample = kernel_sample; *sample; sample++) {
         char text[256];
         snprintf(text, sizeof text, "%s arch=%s", *sample, arch);
-        const problem p = problem_parse(SKIPFFT_DEVICE_AUTO, text);
+        problem p = problem_parse(SKIPFFT_DEVICE_AUTO, text);
+        p.flags |= SKIPFFT_DESCRIBE_ONLY;
         test_add_with(text, check_problem, &p, sizeof p, TEST_SAMPLED);
     }
 }

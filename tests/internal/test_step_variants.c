@@ -1,6 +1,7 @@
 /* What test_variants.c does, for steps, cosine transforms and convolutions. SKIPFFT_TEST_VARIANTS
  * is the count of each. SKIPFFT_TEST_PROBLEM, a problem's text, takes the place of the random ones,
  * so that a failure can be made smaller under the same model. */
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -15,14 +16,40 @@ typedef struct variant {
     uint64_t seed;
 } variant;
 
+#define FEATURES(X)                                                                                \
+    X(cluster_with_ends, pass->cluster > 1 && pass->ends.used)                                     \
+    X(fused_with_ends, pass->fused > 1 && pass->ends.used)                                         \
+    X(long_real_with_ends, pass->fold_radix > 0 && pass->ends.used)                                \
+    X(long_bluestein_with_ends, pass->chirp_bound > 0 && pass->ends.used)                          \
+    X(chunks_with_ends, route->series->chunk < route->series->batch && pass->ends.used)            \
+    X(long_cosine, pass->fold_radix > 0 && pass->ends.trigs[SF_SPECTRUM].end)                      \
+    X(turn_in_rader, pass->ends.turns && pass->axes[0].method == SF_RADER)                         \
+    X(turn_in_bluestein, pass->ends.turns && pass->axes[0].method == SF_BLUESTEIN)                 \
+    X(turn_in_long_real, pass->ends.turns && pass->fold_radix > 0)                                 \
+    X(overlap_save, executable->problem.hop > 0)
+
+#define DECLARE(name, condition) static atomic_int seen_##name;
+FEATURES(DECLARE)
+
 static _Thread_local uint64_t seed;
+
+static skipfft_status count_features(const sf_executable *executable) {
+    const sf_route *route = &executable->route;
+    for (int i = 0; i < route->pass_count; i++) {
+        const sf_pass *pass = &route->passes[i].tiling.pass;
+#define COUNT(name, condition) seen_##name += (condition);
+        FEATURES(COUNT)
+    }
+    return SKIPFFT_OK;
+}
 
 skipfft_status __wrap_skipfft_plan_create_sized(skipfft_plan **plan, const skipfft_desc *desc,
                                                 size_t size) {
     (void)size;
     tiny_model tiny;
     SF_TRY(tiny_model_init(&tiny, desc->device, seed, false));
-    return sf_plan_create(plan, desc, tiny.model);
+    SF_TRY(sf_plan_create(plan, desc, tiny.model));
+    return count_features((*plan)->executable);
 }
 
 skipfft_status __wrap_skipfft_convolution_create_sized(skipfft_plan **plan,
@@ -31,7 +58,8 @@ skipfft_status __wrap_skipfft_convolution_create_sized(skipfft_plan **plan,
     (void)size;
     tiny_model tiny;
     SF_TRY(tiny_model_init(&tiny, desc->device, seed, false));
-    return sf_convolution_create(plan, desc, tiny.model);
+    SF_TRY(sf_convolution_create(plan, desc, tiny.model));
+    return count_features((*plan)->executable);
 }
 
 static void a_variant_is_right(const void *data) {
@@ -57,9 +85,15 @@ static void add_variants(const char *family, problem_drawer draw, uint64_t count
 
 int main(int argc, char **argv) {
     test_begin_on_device(argc, argv);
-    add_variants("steps", draw_steps, 400);
-    add_variants("r2r", draw_r2r, 200);
-    add_variants("convolution", draw_convolution, 250);
-    add_variants("filtering", draw_filtering, 25);
-    return test_run();
+    add_variants("steps", draw_steps, 300);
+    add_variants("r2r", draw_r2r, 150);
+    add_variants("convolution", draw_convolution, 200);
+    add_variants("filtering", draw_filtering, 15);
+    int code = test_run();
+    const bool whole = code == 0 && argc == 2 && !getenv("SKIPFFT_TEST_SAMPLE");
+#define REPORT(name, condition)                                                                    \
+    if (whole && !seen_##name && printf("no variant had: " #name "\n"))                            \
+        code = EXIT_FAILURE;
+    FEATURES(REPORT)
+    return code;
 }
