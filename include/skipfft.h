@@ -199,7 +199,10 @@ enum {
     SKIPFFT_COMPLEX_OUT_FACTOR = 1 << 6,
     /* For a convolution: all its arrays are complex; it is SciPy's correlate. */
     SKIPFFT_COMPLEX = 1 << 7,
-    SKIPFFT_CORRELATE = 1 << 8
+    SKIPFFT_CORRELATE = 1 << 8,
+    /* Elements are read or written by the functions in the descriptor's `callbacks`. */
+    SKIPFFT_LOAD_CALLBACK = 1 << 9,
+    SKIPFFT_STORE_CALLBACK = 1 << 10
 };
 
 /* What planning may spend. A plan's kernels never depend on what is cached, and never change. */
@@ -270,6 +273,13 @@ typedef struct skipfft_desc {
 
     skipfft_input input;
     skipfft_output output;
+
+    /* For a GPU, F32 or F64, strides that are not negative, and no other step: a PTX module for the
+     * device's architecture, with what these device functions compile to for elements of type T.
+     *     extern "C" T skipfft_load(void *in, uint64_t offset, void *user);
+     *     extern "C" void skipfft_store(void *out, uint64_t offset, T value, void *user);
+     * Each is called once for an element, in any order. The offset counts elements. */
+    const char *callbacks;
 } skipfft_desc;
 
 /* A plan is immutable: any number of threads and streams may use it at once. */
@@ -396,6 +406,8 @@ typedef struct skipfft_call {
     /* Memory of the plan's device, each only if the plan has it. They are never written. */
     const void *in_factor, *out_factor;
     const void *filter_spectrum;
+
+    void *load_user, *store_user; /* for the callbacks */
 } skipfft_call;
 
 /* Queues the transform; `call` may be NULL. `in` and `out` point to the element with index zero

@@ -137,7 +137,7 @@ static void append_code(catalogue *c, int index) {
     char *ptx = NULL;
     size_t bytes = 0;
     require(sf_kernel_generate(&(sf_kernel){{c->passes[index]}}, &ir) == SKIPFFT_OK &&
-                sf_ptx_module(&ir, c->arch, &ptx) == SKIPFFT_OK,
+                sf_ptx_module(&ir, c->arch, NULL, &ptx) == SKIPFFT_OK,
             "cannot generate a kernel");
     char *code = assemble(c, ptx, &bytes);
     c->kernels[index].shared_bytes = ir.shared_bytes;

@@ -1,5 +1,6 @@
 add_library(cufft_objects OBJECT
-  driver.c execution.c handle.c planning.c problem.c report.c settings.c transform.c unsupported.c
+  callbacks.c driver.c execution.c handle.c linker.c
+  planning.c problem.c report.c settings.c transform.c unsupported.c
   work_area.c)
 target_include_directories(cufft_objects PUBLIC include)
 target_compile_definitions(cufft_objects PUBLIC SKIPFFT_NO_CUDA_HEADERS)

@@ -49,7 +49,9 @@ static cufftResult launch(void *scratch, void *argument) {
     const execution *job = argument;
     skipfft_call call = {.stream = job->state->stream,
                          .scratch = scratch,
-                         .scratch_bytes = scratch ? job->state->native.work_size : 0};
+                         .scratch_bytes = scratch ? job->state->native.work_size : 0,
+                         .load_user = job->state->callbacks.of[LOAD].user,
+                         .store_user = job->state->callbacks.of[STORE].user};
     skipfft_status status =
         skipfft_execute(native_plan(job), native_direction(job), job->in, job->out, &call);
     return translate_status(job->call, status, CUFFT_EXEC_FAILED);

@@ -63,6 +63,7 @@ static void drop(entry *item) {
     if (atomic_fetch_sub(&item->users, 1) > 1)
         return;
     transform_destroy(&item->state.native);
+    callbacks_free(&item->state.callbacks);
     work_area_release(item->state.own_work_area);
     pthread_mutex_destroy(&item->lock);
     free(item);

@@ -2,6 +2,7 @@
 #ifndef SKIPFFT_CUFFT_HANDLE_H
 #define SKIPFFT_CUFFT_HANDLE_H
 
+#include "callbacks.h"
 #include "transform.h"
 #include "work_area.h"
 
@@ -9,6 +10,8 @@ typedef struct plan {
     /* Empty until the handle is planned. */
     problem fft;
     transform native;
+
+    callbacks callbacks;
 
     bool allocates_work_area;
     work_area *own_work_area;

@@ -18,6 +18,16 @@ static cufftResult plan_natively(const char *call, const problem *fft, transform
     return translate_status(call, transform_create(native, fft, options), CUFFT_INTERNAL_ERROR);
 }
 
+static cufftResult add_callbacks(const char *call, plan *state, problem *fft) {
+    callbacks *all = &state->callbacks;
+    cufftResult result =
+        fft->verdict == CUFFT_SUCCESS ? callbacks_prepare(call, all, fft->type) : CUFFT_SUCCESS;
+    fft->callbacks = all->ptx;
+    fft->callback_flags = (all->of[LOAD].code ? SKIPFFT_LOAD_CALLBACK : 0) |
+                          (all->of[STORE].code ? SKIPFFT_STORE_CALLBACK : 0);
+    return result;
+}
+
 static void report_plan(const char *call, const plan *state) {
     char shape[24 * MAX_FFT_RANK] = "";
     int length = 0;
@@ -34,7 +44,9 @@ static cufftResult install(const char *call, plan *state, problem fft, bool with
     transform native = {0};
     work_area *area = NULL;
     transform_options options = {.without_work_area = without_work_area};
-    cufftResult result = plan_natively(call, &fft, options, &native);
+    cufftResult result = add_callbacks(call, state, &fft);
+    if (result == CUFFT_SUCCESS)
+        result = plan_natively(call, &fft, options, &native);
     if (result == CUFFT_SUCCESS && state->allocates_work_area && native.work_size > 0)
         result = work_area_create(call, native.device, native.work_size, &area);
     if (result != CUFFT_SUCCESS) {
@@ -207,7 +219,9 @@ static cufftResult get_size(const char *call, cufftHandle handle, problem fft, s
     plan *state = handle_lock(call, handle);
     if (!state)
         return CUFFT_INVALID_PLAN;
-    cufftResult result = measure(call, fft, state->without_work_area, work_size);
+    cufftResult result = add_callbacks(call, state, &fft);
+    if (result == CUFFT_SUCCESS)
+        result = measure(call, fft, state->without_work_area, work_size);
     handle_unlock(state);
     return result;
 }

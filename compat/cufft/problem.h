@@ -31,6 +31,10 @@ typedef struct problem {
     int64_t shape[MAX_AXES];
     bool packed; /* without embeds, so that the strides depend on the placement */
     int64_t in_strides[MAX_AXES], out_strides[MAX_AXES];
+
+    /* As in skipfft_desc. The text belongs to the handle. */
+    uint32_t callback_flags;
+    const char *callbacks;
 } problem;
 
 /* One side's layout arguments. */

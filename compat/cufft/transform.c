@@ -46,7 +46,8 @@ static skipfft_status plan_native(skipfft_plan **plan, const problem *fft, uint3
                          .precision = fft->type.precision,
                          .norm = SKIPFFT_NORM_NONE,
                          .device = transform_device(),
-                         .flags = flags,
+                         .flags = flags | fft->callback_flags,
+                         .callbacks = fft->callbacks,
                          .rank = fft->axes,
                          .shape = fft->shape,
                          .in_strides = fft->packed ? NULL : fft->in_strides,
@@ -90,7 +91,8 @@ static void *plan_ahead(void *argument) {
 
 static void start_ahead(head_start *ahead) {
     const char *effort = getenv("SKIPFFT_EFFORT");
-    if (data_bytes(ahead->fft) < SLOWLY_PLANNED && !(effort && strcmp(effort, "tuned") == 0))
+    if (data_bytes(ahead->fft) < SLOWLY_PLANNED && !ahead->fft->callbacks &&
+        !(effort && strcmp(effort, "tuned") == 0))
         return;
     if (driver_get())
         driver_get()->cuCtxGetCurrent(&ahead->context);

@@ -30,18 +30,9 @@ cufftResult cufftXtClearCallback(cufftHandle handle, cufftXtCallbackType type) {
     return no_legacy_callbacks(__func__, handle);
 }
 
-static cufftResult no_callbacks(const char *call, cufftHandle handle) {
-    return refuse_on(call, handle, CUFFT_NOT_SUPPORTED, "callbacks are not supported");
-}
-
 cufftResult cufftXtSetCallbackSharedSize(cufftHandle handle, cufftXtCallbackType type,
                                          size_t bytes) {
-    return no_callbacks(__func__, handle);
-}
-
-cufftResult cufftXtSetJITCallback(cufftHandle handle, const char *name, const void *code,
-                                  size_t code_size, cufftXtCallbackType type, void **user) {
-    return no_callbacks(__func__, handle);
+    return refuse_on(__func__, handle, CUFFT_NOT_SUPPORTED, "callbacks get no shared memory");
 }
 
 /* ---- Several GPUs ---- */

@@ -3,6 +3,7 @@
 
 #include <cufftXt.h>
 
+#include "callbacks.h"
 #include "report.h"
 
 #if SONAME_VERSION == 11
@@ -14,11 +15,26 @@ const release interface_version = {11, 4, 1};
 CUFFTAPI cufftResult __cufftXtSetJITCallback_12_7(cufftHandle handle, const char *name,
                                                   const void *code, size_t code_size,
                                                   cufftXtCallbackType type, void **user) {
-    return cufftXtSetJITCallback(handle, name, code, code_size, type, user);
+    return callbacks_set(__func__, handle, name, code, code_size, type, user);
 }
 /* NOLINTEND(bugprone-reserved-identifier) */
+
+/* There, the plain name is an older form that takes no name. */
+CUFFTAPI cufftResult set_unnamed_callback(cufftHandle handle, const void *code, size_t code_size,
+                                          cufftXtCallbackType type,
+                                          void **user) __asm__("cufftXtSetJITCallback");
+
+cufftResult set_unnamed_callback(cufftHandle handle, const void *code, size_t code_size,
+                                 cufftXtCallbackType type, void **user) {
+    return callbacks_set("cufftXtSetJITCallback", handle, NULL, code, code_size, type, user);
+}
 #else
 const release interface_version = {CUFFT_VER_MAJOR, CUFFT_VER_MINOR, CUFFT_VER_PATCH};
+
+cufftResult cufftXtSetJITCallback(cufftHandle handle, const char *name, const void *code,
+                                  size_t code_size, cufftXtCallbackType type, void **user) {
+    return callbacks_set(__func__, handle, name, code, code_size, type, user);
+}
 #endif
 
 cufftResult cufftGetVersion(int *version) {

@@ -55,8 +55,10 @@ static skipfft_status check_memory(const request *r) {
     const sf_executable *e = r->plan->executable;
     const sf_problem *p = &e->problem;
     const sf_end *in = &p->ends[p->reversed], *out = &p->ends[sf_output_side(p)];
-    SF_TRY(check_array(&e->device, r->in, in->scalars, in->format, "input"));
-    SF_TRY(check_array(&e->device, r->out, out->scalars, out->format, "output"));
+    if (!in->callback[0])
+        SF_TRY(check_array(&e->device, r->in, in->scalars, in->format, "input"));
+    if (!out->callback[0])
+        SF_TRY(check_array(&e->device, r->out, out->scalars, out->format, "output"));
     SF_TRY(
         check_array(&e->device, r->call.in_factor, in->factor_scalars, p->format, "input factor"));
     SF_TRY(check_array(&e->device, r->call.out_factor, out->factor_scalars, p->format,
@@ -83,8 +85,10 @@ static skipfft_status queue_entered(const request *r) {
     bool inverse = r->direction == SKIPFFT_INVERSE;
     sf_call call = {.stream = r->call.stream, .conjugates = inverse, .scale = plan->scale[inverse]};
     call.buffers[e->problem.reversed] = (char *)r->in;
-    call.buffers[SF_BUFFER_FACTOR + e->problem.reversed] = (char *)r->call.in_factor;
-    call.buffers[SF_BUFFER_FACTOR + !e->problem.reversed] = (char *)r->call.out_factor;
+    call.buffers[SF_BUFFER_FACTOR + e->problem.reversed] =
+        e->callbacks ? r->call.load_user : (char *)r->call.in_factor;
+    call.buffers[SF_BUFFER_FACTOR + !e->problem.reversed] =
+        e->callbacks ? r->call.store_user : (char *)r->call.out_factor;
     if (e->problem.convolves)
         call.buffers[SF_SPECTRUM] = (char *)r->call.filter_spectrum;
     call.buffers[sf_output_side(&e->problem)] = r->out;

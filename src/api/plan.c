@@ -55,7 +55,7 @@ static skipfft_status apply_effort_variable(skipfft_effort *effort) {
                    "SKIPFFT_EFFORT is \"%s\", not default, instant or tuned", name);
 }
 
-/* `wanted` has the device, the problem and the effort. */
+/* `wanted` has the device, the problem, the callbacks and the effort. */
 static skipfft_status make_executable(skipfft_plan *plan, const sf_executable *wanted,
                                       sf_model model) {
     sf_executable *e = plan->executable = malloc(sizeof *e);
@@ -63,6 +63,13 @@ static skipfft_status make_executable(skipfft_plan *plan, const sf_executable *w
         return sf_out_of_memory("a plan");
     *e =
         (sf_executable){wanted->device, wanted->problem, .effort = wanted->effort, .references = 1};
+    if (wanted->callbacks) {
+        size_t bytes = strlen(wanted->callbacks) + 1;
+        e->callbacks = malloc(bytes);
+        if (!e->callbacks)
+            return sf_out_of_memory("a plan");
+        memcpy(e->callbacks, wanted->callbacks, bytes);
+    }
     if (model.coefficients) {
         sf_card exact = sf_exact_card(&e->device);
         model.card = model.card ? model.card : &exact;
@@ -92,7 +99,8 @@ skipfft_status sf_plan_for(skipfft_plan **made, const sf_problem *problem, const
     skipfft_plan *plan = *made = calloc(1, sizeof *plan);
     if (!plan)
         return sf_out_of_memory("a plan");
-    sf_executable wanted = {.problem = *problem, .effort = desc->effort};
+    sf_executable wanted = {
+        .problem = *problem, .callbacks = (char *)desc->callbacks, .effort = desc->effort};
     plan->describes = desc->flags & SKIPFFT_DESCRIBE_ONLY;
     plan->real_spectrum = desc->flags & SKIPFFT_REAL_SPECTRUM;
     if (!isfinite(desc->scale))
@@ -100,6 +108,8 @@ skipfft_status sf_plan_for(skipfft_plan **made, const sf_problem *problem, const
     SF_TRY(choose_effort(&wanted));
     SF_TRY((plan->describes && desc->arch ? sf_device_imagine : sf_device_open)(
         &wanted.device, desc->device, desc->arch));
+    if (desc->callbacks && !plan->describes && wanted.device.kind != SKIPFFT_DEVICE_CUDA)
+        return sf_fail(SKIPFFT_UNSUPPORTED, "callbacks run only on a GPU");
     bool shares = !plan->describes && !model.coefficients;
     plan->executable =
         shares ? sf_recent_find(&wanted.device, &wanted.problem, wanted.effort) : NULL;
@@ -178,7 +188,7 @@ skipfft_status skipfft_plan_query_sized(const skipfft_plan *plan, skipfft_plan_i
 
 static skipfft_status print_kernels(const sf_executable *e, skipfft_text what, sf_text *text) {
     if (what == SKIPFFT_TEXT_PTX)
-        sf_ptx_header(e->device.card.arch, text);
+        sf_ptx_header(e->device.card.arch, e->callbacks, text);
     sf_kernel kernel;
     for (int pass = 0; pass < e->route.pass_count; pass += sf_kernel_passes(&kernel)) {
         sf_ir ir;

@@ -78,7 +78,7 @@ static skipfft_status find_module(program *p, const sf_source *source, int arch)
     char *ptx;
     SF_TRY(source->generate(source->key, &ir));
     p->shared_bytes = (unsigned)ir.shared_bytes;
-    skipfft_status status = sf_ptx_module(&ir, arch, &ptx);
+    skipfft_status status = sf_ptx_module(&ir, arch, source->callbacks, &ptx);
     sf_ir_free(&ir);
     SF_TRY(status);
     status = compile(p, ptx, &memo);

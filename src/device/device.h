@@ -31,9 +31,10 @@ typedef struct {
     const void *key;
     size_t key_bytes;
     skipfft_status (*generate)(const void *key, sf_ir *ir);
-    int threads, cluster; /* no threads: each launch gives them, and the shared memory */
-    const void *code;     /* a GPU's machine code, if the library has it */
-    int shared_bytes;     /* of that code */
+    int threads, cluster;  /* no threads: each launch gives them, and the shared memory */
+    const void *code;      /* a GPU's machine code, if the library has it */
+    int shared_bytes;      /* of that code */
+    const char *callbacks; /* the PTX that it calls; the key has its hash */
 } sf_source;
 
 typedef struct {

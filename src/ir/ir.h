@@ -65,8 +65,16 @@ typedef enum { SF_VOID, SF_BOOL, SF_I32, SF_I64, SF_F32, SF_F64 } sf_type;
 typedef enum { SF_OPS(SF_OP_ENUM) } sf_op;
 
 /* TABLE is global memory that never changes; PEER is the shared memory of any block in the cluster.
+ * In CALLBACK, which only a GPU has, the address is an offset in elements, and the place's offset
+ * is the first of two slots: the user's pointer and the array's.
  */
-typedef enum { SF_SPACE_GLOBAL, SF_SPACE_TABLE, SF_SPACE_SHARED, SF_SPACE_PEER } sf_space;
+typedef enum {
+    SF_SPACE_GLOBAL,
+    SF_SPACE_TABLE,
+    SF_SPACE_CALLBACK,
+    SF_SPACE_SHARED,
+    SF_SPACE_PEER
+} sf_space;
 
 /* Who will want global data again. A load from a table that is marked SOON stays where it is. One
  * from shared memory that is not marked LATER serves again until the next barrier, and with NEVER

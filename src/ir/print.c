@@ -22,7 +22,7 @@ static void print_value(const sf_ir *ir, sf_ref ref, sf_text *text) {
 }
 
 static void print_operands(const sf_ir *ir, const sf_inst *inst, sf_text *text) {
-    static const char *const spaces[] = {"global", "table", "shared", "peer"};
+    static const char *const spaces[] = {"global", "table", "callback", "shared", "peer"};
     bool memory = inst->op == SF_OP_LOAD || inst->op == SF_OP_STORE;
     if (memory)
         sf_print(text, ".%s.%sx%d", spaces[inst->space], sf_format_name(inst->format), inst->count);

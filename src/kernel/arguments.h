@@ -25,7 +25,8 @@ enum {
     SF_SLOT_LOOPS,
 
     /* A loop has its steps by channel, and the reciprocal of its count. Only in a pass with ends do
-     * the other channels follow, and after the last loop the two factors' pointers. */
+     * the other channels follow, and after the last loop two pointers for each side: to its factor
+     * or its callback's data, and to its whole array. */
     SF_LOOP_MULTIPLIER = SF_FACTOR,
     SF_LOOP_SHIFT,
     SF_LOOP_SLOTS,
@@ -43,11 +44,11 @@ static inline int sf_step_slot(int channel) {
 
 static inline int sf_pointer_slot(const sf_pass *pass, int channel) {
     return channel < SF_FACTOR ? channel
-                               : sf_loop_slot(pass, pass->loop_count) + channel - SF_FACTOR;
+                               : sf_loop_slot(pass, pass->loop_count) + 2 * (channel - SF_FACTOR);
 }
 
 static inline int sf_slot_count(const sf_pass *pass) {
-    return sf_loop_slot(pass, pass->loop_count) + (pass->ends.used ? 2 : 0);
+    return sf_loop_slot(pass, pass->loop_count) + (pass->ends.used ? 4 : 0);
 }
 
 void sf_set_grid(sf_slot *slots, const sf_pass *pass, const sf_grid *grid);

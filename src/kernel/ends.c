@@ -1,4 +1,6 @@
-/* Padding, cropping, shifts, factors, conversions, and the orders of cosine and sine transforms. */
+/* Padding, cropping, shifts, factors, conversions, callbacks, and the orders of cosine and sine
+ * transforms. */
+#include "kernel/arguments.h"
 #include "kernel/port.h"
 
 static sf_index index_along(const sf_emitter *e, const sf_spot *at, int64_t axis) {
@@ -154,10 +156,25 @@ static void store_trig(const sf_emitter *e, const sf_spot *at, sf_place place, s
 
 /* ---- Either ---- */
 
+static sf_place through_callback(const sf_emitter *e, const sf_spot *at, sf_place place) {
+    sf_ir *ir = e->ir;
+    const sf_side *side = &e->pass->sides[at->side];
+    if (!side->callback)
+        return place;
+    int slot = sf_pointer_slot(e->pass, SF_FACTOR + at->side),
+        shift = sf_ceil_log2(sf_element_bytes(side));
+    sf_ref bytes = sf_ir_op2(ir, SF_OP_SUB, place.address, sf_argument(e, SF_I64, slot + 1));
+    bytes = sf_ir_op2(ir, SF_OP_ADD, bytes, sf_ir_int(ir, SF_I64, place.offset));
+    place.space = SF_SPACE_CALLBACK;
+    place.address = sf_ir_op2(ir, SF_OP_SHIFT, bytes, sf_ir_i32(ir, shift));
+    place.offset = e->first_slot + slot;
+    return place;
+}
+
 sf_complex sf_load_end(const sf_emitter *e, const sf_spot *at, sf_place place) {
     if (e->pass->ends.trigs[at->side].end)
         return load_trig(e, at, place);
-    return times_factor(e, at, load(e, place));
+    return times_factor(e, at, load(e, through_callback(e, at, place)));
 }
 
 void sf_store_end(const sf_emitter *e, const sf_spot *at, sf_place place, sf_complex x) {
@@ -166,5 +183,5 @@ void sf_store_end(const sf_emitter *e, const sf_spot *at, sf_place place, sf_com
     if (e->pass->ends.trigs[at->side].end)
         store_trig(e, at, place, x);
     else
-        store(e, place, measured(e, times_factor(e, at, x), side->output));
+        store(e, through_callback(e, at, place), measured(e, times_factor(e, at, x), side->output));
 }

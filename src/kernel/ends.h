@@ -46,6 +46,7 @@ typedef struct {
 
 typedef struct {
     int64_t index_counts[SKIPFFT_MAX_RANK]; /* the bounds of the tiles' first indices */
+    uint64_t callbacks[2];                  /* hashes of their text, if a side has one */
     sf_trig trigs[2];                       /* by side */
     int32_t limit_count;
     uint8_t used; /* the pass has the channels from SF_FACTOR on */

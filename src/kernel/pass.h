@@ -55,7 +55,7 @@ typedef struct {
     uint8_t ring;    /* scratch that later items of a fused kernel use again */
     uint8_t narrow;  /* its elements are single reals, whatever its values are */
     uint8_t factor_scalars, output; /* in an element of its factor; a skipfft_output */
-    uint8_t unused;
+    uint8_t callback;
 } sf_side;
 
 /* Which of the generic kernels runs a pass, if it has none of its own. */

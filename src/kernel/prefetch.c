@@ -31,6 +31,8 @@ static runs runs_of(const sf_pass *pass) {
 void sf_prefetch(const sf_emitter *e, sf_ref tile) {
     sf_ir *ir = e->ir;
     const sf_pass *pass = e->pass;
+    if (pass->sides[sf_read_side(pass)].callback)
+        return;
     sf_ref later = sf_ir_op2(ir, SF_OP_ADD, tile, sf_ir_i32(ir, pass->prefetch_distance));
     later = sf_ir_op2(ir, SF_OP_MIN, later, sf_argument(e, SF_I32, SF_SLOT_LAST_TILE));
     sf_ref start = sf_tile_address(e, later, sf_read_side(pass));

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/number.h"
+
 /* One side of a descriptor. */
 typedef struct {
     const char *name;
@@ -82,4 +84,26 @@ skipfft_status sf_read_ends(sf_problem *p, const skipfft_desc *desc) {
         SF_TRY(read_factor(p, w));
     }
     return read_types(p, desc);
+}
+
+skipfft_status sf_read_callbacks(sf_problem *p, const skipfft_desc *desc) {
+    bool wanted = desc->flags & (SKIPFFT_LOAD_CALLBACK | SKIPFFT_STORE_CALLBACK);
+    if (wanted ? !desc->callbacks || !*desc->callbacks : desc->callbacks != NULL)
+        return sf_fail(SKIPFFT_INVALID_ARGUMENT, "callbacks need both their text and a flag");
+    if (!wanted)
+        return SKIPFFT_OK;
+    if (!sf_is_bare(p) || sf_is_half(p->format) || p->extent[SF_SIGNAL].below ||
+        p->extent[SF_SPECTRUM].below)
+        return sf_fail(SKIPFFT_UNSUPPORTED,
+                       "callbacks go with no other step, 16-bit precision or negative stride");
+    size_t bytes = strlen(desc->callbacks);
+    for (int storing = 0; storing < 2; storing++) {
+        uint64_t *hashes = p->ends[storing != p->reversed].callback;
+        if (!(desc->flags & (storing ? SKIPFFT_STORE_CALLBACK : SKIPFFT_LOAD_CALLBACK)))
+            continue;
+        /* The second cuts the words differently. */
+        hashes[0] = sf_hash(desc->callbacks, bytes) | 1;
+        hashes[1] = sf_hash(desc->callbacks + 1, bytes - 1);
+    }
+    return SKIPFFT_OK;
 }

@@ -7,4 +7,7 @@
 /* The ends are plain so far. It leaves the factors' strides in elements. */
 skipfft_status sf_read_ends(sf_problem *p, const skipfft_desc *desc);
 
+/* The problem has its other ends and its strides. */
+skipfft_status sf_read_callbacks(sf_problem *p, const skipfft_desc *desc);
+
 #endif

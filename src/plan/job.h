@@ -11,7 +11,8 @@
 
 enum { SF_MAX_JOB_PASSES = 9 };
 
-/* The first three are the caller's arrays, and equal their sides. The factors go by side too. */
+/* The first three are the caller's arrays, and equal their sides. The factors, or else the
+ * callbacks' pointers, go by side too. */
 typedef enum {
     SF_BUFFER_SIGNAL,
     SF_BUFFER_SPECTRUM,

@@ -2,6 +2,8 @@
  *
  * An axis that is padded limits every port up to the first pass over it, so that its zeros are
  * never moved. One that is cropped limits every port from the last pass over it on. */
+#include <string.h>
+
 #include "base/number.h"
 #include "plan/view.h"
 
@@ -140,6 +142,11 @@ static void set_own_array(sf_pass *pass, sf_pointer *pointers, const sf_view *v,
         return;
     side->output = (uint8_t)end->output;
     side->factor_scalars = (uint8_t)end->factor_scalars;
+    side->callback = end->callback[0] != 0;
+    if (side->callback) {
+        memcpy(pass->ends.callbacks, end->callback, sizeof end->callback);
+        pointers[SF_FACTOR + port].buffer = SF_BUFFER_FACTOR + array->buffer;
+    }
     int bytes = sf_format_bytes(job->factor_format);
     if (end->factor_scalars)
         pointers[SF_FACTOR + port] = (sf_pointer){
@@ -163,6 +170,6 @@ void sf_draft_ends(sf_pass *pass, sf_pointer *pointers, const sf_view *v) {
     bool has_factor =
         pass->sides[SF_SIGNAL].factor_scalars || pass->sides[SF_SPECTRUM].factor_scalars;
     ends->factor_format = has_factor ? (uint8_t)job->factor_format : 0;
-    ends->used = has_factor || ends->limit_count || ends->trigs[SF_SIGNAL].end ||
-                 ends->trigs[SF_SPECTRUM].end;
+    ends->used = has_factor || ends->callbacks[0] || ends->limit_count ||
+                 ends->trigs[SF_SIGNAL].end || ends->trigs[SF_SPECTRUM].end;
 }

@@ -14,7 +14,8 @@ static const int64_t most_scalars = (int64_t)1 << 52;
 static skipfft_status check_constants(const skipfft_desc *desc) {
     const uint32_t flags = SKIPFFT_IN_PLACE | SKIPFFT_REAL_SPECTRUM | SKIPFFT_DESCRIBE_ONLY |
                            SKIPFFT_SHIFT_INPUT | SKIPFFT_SHIFT_OUTPUT | SKIPFFT_COMPLEX_IN_FACTOR |
-                           SKIPFFT_COMPLEX_OUT_FACTOR;
+                           SKIPFFT_COMPLEX_OUT_FACTOR | SKIPFFT_LOAD_CALLBACK |
+                           SKIPFFT_STORE_CALLBACK;
     if ((unsigned)desc->kind > SKIPFFT_R2R)
         return sf_fail(SKIPFFT_INVALID_ARGUMENT, "unknown kind %d", (int)desc->kind);
     if ((unsigned)desc->precision > SKIPFFT_BF16)
@@ -135,7 +136,8 @@ static bool is_whole(const sf_problem *p, int side) {
 }
 
 bool sf_is_plain(const sf_problem *p, int side) {
-    return !p->is_r2r && !p->convolves && !p->ends[side].factor_scalars && is_whole(p, side);
+    return !p->is_r2r && !p->convolves && !p->ends[side].factor_scalars &&
+           !p->ends[side].callback[0] && is_whole(p, side);
 }
 
 bool sf_is_bare(const sf_problem *p) {
@@ -227,6 +229,7 @@ skipfft_status sf_problem_from(sf_problem *problem, const skipfft_desc *desc) {
     SF_TRY(sf_read_strides(problem, problem->reversed, desc->in_strides));
     SF_TRY(sf_read_strides(problem, !problem->reversed, desc->out_strides));
     SF_TRY(sf_check_output(problem));
+    SF_TRY(sf_read_callbacks(problem, desc));
     problem->rows_coincide = problem->in_place && is_whole(problem, SF_SIGNAL) &&
                              is_whole(problem, SF_SPECTRUM) && rows_coincide(problem);
     sf_drop_single_axes(problem);

@@ -18,6 +18,7 @@ typedef struct {
     int64_t first[SKIPFFT_MAX_RANK], count[SKIPFFT_MAX_RANK], shift[SKIPFFT_MAX_RANK];
     int64_t factor_stride[SKIPFFT_MAX_RANK];
     sf_extent factor_extent;
+    uint64_t callback[2]; /* hashes of the text, if it has one */
 } sf_end;
 
 /* It is described from the signal to the spectrum, so C2R has its output on the signal side. R2R

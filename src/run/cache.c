@@ -61,10 +61,10 @@ static sf_cached *take(const sf_cached_kind *kind, const sf_device *device, cons
     return entry;
 }
 
-static skipfft_status make(sf_cached *entry) {
+static skipfft_status make(sf_cached *entry, const void *extra) {
     sf_visit visit;
     SF_TRY(entry->device.ops->enter(&entry->device, true, &visit));
-    skipfft_status status = entry->kind->make(entry);
+    skipfft_status status = entry->kind->make(entry, extra);
     entry->device.ops->leave(&visit);
     entry->made = status == SKIPFFT_OK;
     entry->bytes = entry->made ? entry->bytes : 0;
@@ -73,12 +73,13 @@ static skipfft_status make(sf_cached *entry) {
 
 /* An entry that could not be made stays empty, and its next user tries again. */
 skipfft_status sf_cache_acquire(sf_cached **entry, const sf_cached_kind *kind,
-                                const sf_device *device, const void *key, size_t key_bytes) {
+                                const sf_device *device, const void *key, size_t key_bytes,
+                                const void *extra) {
     *entry = take(kind, device, key, key_bytes, true);
     if (!*entry)
         return sf_out_of_memory("a plan");
     sf_lock(&(*entry)->making);
-    skipfft_status status = (*entry)->made ? SKIPFFT_OK : make(*entry);
+    skipfft_status status = (*entry)->made ? SKIPFFT_OK : make(*entry, extra);
     sf_unlock(&(*entry)->making);
     if (status != SKIPFFT_OK) {
         sf_cache_release(*entry);

@@ -8,8 +8,9 @@
 typedef struct sf_cached sf_cached;
 
 typedef struct {
-    /* Sets the object and its bytes from the key. The device has been entered. */
-    skipfft_status (*make)(sf_cached *entry);
+    /* Sets the object and its bytes from the key, which decides `extra` too. The device has been
+     * entered. */
+    skipfft_status (*make)(sf_cached *entry, const void *extra);
     /* With `alive` false, the device is gone and was not entered. */
     void (*destroy)(const sf_cached *entry, bool alive);
 } sf_cached_kind;
@@ -32,7 +33,8 @@ struct sf_cached {
 
 /* If another thread is making the same entry, this waits for it. */
 skipfft_status sf_cache_acquire(sf_cached **entry, const sf_cached_kind *kind,
-                                const sf_device *device, const void *key, size_t key_bytes);
+                                const sf_device *device, const void *key, size_t key_bytes,
+                                const void *extra);
 
 /* The entry if it is ready, and else NULL. */
 sf_cached *sf_cache_find(const sf_cached_kind *kind, const sf_device *device, const void *key,

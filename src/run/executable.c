@@ -48,6 +48,7 @@ static int list_parts(sf_executable *e, sf_part_request *requests) {
     int count = 0;
     for (int pass = 0; pass < route->pass_count; pass += passes_from(route, pass)) {
         sf_route_kernel(route, pass, &requests[count].key.kernel);
+        requests[count].callbacks = e->callbacks;
         sf_request_kernel(&requests[count++], &e->device.card, &e->stages[pass].kernel);
     }
     for (int pass = 0; pass < route->pass_count; pass++) {
@@ -95,6 +96,7 @@ void sf_executable_release(void *executable) {
         sf_cache_release(e->stages[i].script);
     }
     free(e->stages);
+    free(e->callbacks);
     sf_route_free(&e->route);
     free(e);
 }
@@ -132,6 +134,9 @@ static void set_call(sf_slot *slots, const sf_executable *e, const sf_call *call
                 (uintptr_t)call->buffers[from->buffer] +
                 (uint64_t)(from->offset + chunk * from->chunk_step);
     }
+    for (int side = SF_SIGNAL; side <= SF_SPECTRUM && described->ends.used; side++)
+        slots[sf_pointer_slot(described, SF_FACTOR + side) + 1].pointer =
+            call->buffers[planned->pointers[side].buffer];
     /* The kernels transform forward only: the inverse is the conjugate of the conjugate's. */
     int sign = call->conjugates ? -1 : 1;
     sf_set_factors(slots, &planned->tiling.pass, pass == 0 ? sign : 1,

@@ -21,6 +21,7 @@ typedef struct {
     sf_device device;
     sf_problem problem;
     sf_route route;
+    char *callbacks;       /* its own copy, or NULL */
     skipfft_effort effort; /* never the default */
     sf_stage *stages;      /* by pass */
     int64_t table_bytes;

@@ -15,12 +15,14 @@ static skipfft_status generate(const void *kernel, sf_ir *ir) {
     return sf_kernel_generate(kernel, ir);
 }
 
-static skipfft_status make_kernel(sf_cached *entry) {
+static skipfft_status make_kernel(sf_cached *entry, const void *request) {
     const sf_kernel *kernel = (const void *)entry->key;
     const sf_pass *pass = kernel->passes;
     const sf_prebuilt *all = sf_prebuilt_for(entry->device.card.arch);
     sf_source source = {kernel, entry->key_bytes, generate, .threads = pass->threads,
                         .cluster = pass->cluster};
+    if (pass->ends.callbacks[0])
+        source.callbacks = ((const sf_part_request *)request)->callbacks;
     int index = sf_find_prebuilt(all, pass);
     if (index >= 0) {
         source.code = all->data + all->kernels[index].code;
@@ -59,7 +61,8 @@ static void free_memory(const sf_cached *entry, bool alive) {
         entry->device.ops->free(entry->object);
 }
 
-static skipfft_status make_script(sf_cached *entry) {
+static skipfft_status make_script(sf_cached *entry, const void *request) {
+    (void)request;
     return upload(entry, entry->key, entry->key_bytes);
 }
 
@@ -71,7 +74,8 @@ void sf_request_script(sf_part_request *request, sf_cached **entry) {
     request->entry = entry;
 }
 
-static skipfft_status make_tables(sf_cached *entry) {
+static skipfft_status make_tables(sf_cached *entry, const void *request) {
+    (void)request;
     const sf_tables *tables = (const void *)entry->key;
     void *values = calloc((size_t)tables->bytes, 1);
     skipfft_status status =
@@ -102,7 +106,8 @@ typedef struct {
 } loading;
 
 static void acquire(loading *l, const sf_part_request *r) {
-    skipfft_status status = sf_cache_acquire(r->entry, r->kind, l->device, &r->key, r->key_bytes);
+    skipfft_status status =
+        sf_cache_acquire(r->entry, r->kind, l->device, &r->key, r->key_bytes, r);
     if (status == SKIPFFT_OK)
         return;
     sf_lock(&l->mutex);

@@ -14,7 +14,8 @@ typedef struct {
         sf_script script;
     } key;
     size_t key_bytes;
-    bool slow; /* unless it is cached, it is worth a thread */
+    const char *callbacks; /* for a kernel */
+    bool slow;             /* unless it is cached, it is worth a thread */
     sf_cached **entry;
 } sf_part_request;
 

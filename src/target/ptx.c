@@ -79,7 +79,36 @@ static void write_transfer(const writer *w, const sf_inst *inst, const char *gua
     sf_print(w->text, ";\n");
 }
 
+/* The assembler keeps it a call, so a thread has one element on its way at a time. */
+static void write_callback(const writer *w, const sf_inst *inst, const operand *values) {
+    bool load = inst->op == SF_OP_LOAD;
+    const char *type = sf_format_name(inst->format);
+    int bytes = sf_format_bytes(inst->format), number = (int)(inst - w->ir->insts);
+    if (inst->arg[SF_ARG_GUARD])
+        sf_print(w->text, "@!%s bra skip%d;\n", value(w, inst->arg[SF_ARG_GUARD]).text, number);
+    sf_print(w->text, "{\n.param .b64 array;\n.param .b64 offset;\n.param .b64 user;\n");
+    if (inst->count == 1)
+        sf_print(w->text, ".param .b%d element;\n", 8 * bytes);
+    else
+        sf_print(w->text, ".param .align %d .b8 element[%d];\n", 2 * bytes, 2 * bytes);
+    for (int i = 0; i < 2; i++)
+        sf_print(w->text, "ld.param.u64 %%far, [slots+%" PRId64 "];\nst.param.b64 [%s], %%far;\n",
+                 8 * (inst->imm + i), i ? "array" : "user");
+    sf_print(w->text, "st.param.b64 [offset], %s;\n", value(w, inst->arg[SF_ARG_ADDRESS]).text);
+    for (int i = 0; i < inst->count && !load; i++)
+        sf_print(w->text, "st.param.%s [element+%d], %s;\n", type, i * bytes, values[i].text);
+    sf_print(w->text, load ? "call (element), skipfft_load, (array, offset, user);\n"
+                           : "call skipfft_store, (array, offset, element, user);\n");
+    for (int i = 0; i < inst->count && load; i++)
+        sf_print(w->text, "ld.param.%s %s, [element+%d];\n", type, values[i].text, i * bytes);
+    sf_print(w->text, "}\nskip%d:\n", number);
+}
+
 static void write_transfers(const writer *w, const sf_inst *inst, const operand *values) {
+    if (inst->space == SF_SPACE_CALLBACK) {
+        write_callback(w, inst, values);
+        return;
+    }
     sf_ref guard = inst->arg[SF_ARG_GUARD], aligned = inst->arg[SF_ARG_ALIGNED];
     if (!aligned) {
         char prefix[40] = "";
@@ -224,9 +253,12 @@ static void write_pattern(const writer *w, sf_ref ref, const char *text) {
     }
 }
 
-void sf_ptx_header(int arch, sf_text *text) {
+void sf_ptx_header(int arch, const char *callbacks, sf_text *text) {
     /* The driver compiles sm_90 text for every later card, also for those not yet made. */
-    sf_print(text, ".version 8.0\n.target sm_%d\n.address_size 64\n", (int)sf_min(arch, 90));
+    if (callbacks)
+        sf_print(text, "%s\n", callbacks);
+    else
+        sf_print(text, ".version 8.0\n.target sm_%d\n.address_size 64\n", (int)sf_min(arch, 90));
     sf_print(text, ".extern .shared .align 16 .b8 tile[];\n");
 }
 
@@ -258,9 +290,9 @@ void sf_ptx_kernel(const sf_ir *ir, const char *name, int arch, sf_text *text) {
     sf_print(text, "ret;\n}\n");
 }
 
-skipfft_status sf_ptx_module(const sf_ir *ir, int arch, char **ptx) {
+skipfft_status sf_ptx_module(const sf_ir *ir, int arch, const char *callbacks, char **ptx) {
     sf_text text = {0};
-    sf_ptx_header(arch, &text);
+    sf_ptx_header(arch, callbacks, &text);
     sf_ptx_kernel(ir, SF_KERNEL_NAME, arch, &text);
     return sf_text_finish(&text, ptx);
 }

@@ -50,6 +50,19 @@ skipfft_add_test(cufft.lifetimes.cuda.tuned test_cufft_lifetimes cuda)
 set_tests_properties(cufft.lifetimes.cuda.tuned PROPERTIES ENVIRONMENT SKIPFFT_EFFORT=tuned)
 set_tests_properties(cufft.memory.cuda PROPERTIES RUN_SERIAL ON)
 
+# The drop-in under test serves CUDA 13, and so opens that toolkit's libraries. Their leaks are not ours.
+if(TARGET CUDA::nvrtc AND CUDAToolkit_VERSION_MAJOR EQUAL 13 AND SKIPFFT_PTXAS)
+  set(drop_in ${PROJECT_SOURCE_DIR}/compat/cufft)
+  add_executable(test_cufft_callbacks test_callbacks.c ${drop_in}/linker.c ${drop_in}/report.c)
+  target_include_directories(test_cufft_callbacks PRIVATE ${drop_in})
+  target_link_libraries(test_cufft_callbacks PRIVATE cufft_test_sample CUDA::nvrtc m)
+  foreach(device sim cuda)
+    skipfft_add_test(cufft.callbacks.${device} test_cufft_callbacks ${device})
+    set_tests_properties(cufft.callbacks.${device} PROPERTIES ENVIRONMENT
+      "PTXAS=${SKIPFFT_PTXAS};LD_LIBRARY_PATH=${CUDAToolkit_LIBRARY_DIR};ASAN_OPTIONS=detect_leaks=0")
+  endforeach()
+endif()
+
 if(TARGET CUDA::cufft)
   add_library(cufft_header_check_nvidia OBJECT header_check.c)
   target_link_libraries(cufft_header_check_nvidia PRIVATE CUDA::cufft)

@@ -101,6 +101,7 @@ part_api() {
     {
         check_program calls 50 "$bin/test_cufft_calls" cuda --threads=2
         check_program plans 40 "$bin/test_cufft_plans" cuda --threads=2
+        LD_LIBRARY_PATH=$nvidias_path check callbacks 60 "$bin/test_cufft_callbacks" cuda --threads=2
         LD_LIBRARY_PATH=$nvidias_path check work_size 60 "$bin/test_cufft_work_size" cuda
     } &
     local began=$SECONDS names

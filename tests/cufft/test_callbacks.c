@@ -1,0 +1,227 @@
+/* LTO callbacks. Without a GPU they are linked and assembled; on one they also run, beside NVIDIA's
+ * library if NVIDIA_CUFFT names it. */
+#define _POSIX_C_SOURCE 200809L
+
+#include <math.h>
+#include <nvrtc.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "callbacks.h"
+#include "library.h"
+#include "random.h"
+#include "sample.h"
+#include "version.h"
+
+/* The load reads backwards from the user's last index, and the store doubles. */
+static const char source[] =
+    "typedef unsigned long long U;\n"
+    "__device__ float twice(float x) { return 2 * x; }\n"
+    "__device__ double twice(double x) { return 2 * x; }\n"
+    "template <class T> __device__ T twice(T x) { x.x *= 2; x.y *= 2; return x; }\n"
+    "#define BOTH(T) \\\n"
+    "__device__ T load_##T(void *a, U o, void *u, void *) { return ((T *)a)[*(U *)u - o]; } \\\n"
+    "__device__ void store_##T(void *a, U o, T x, void *, void *) { ((T *)a)[o] = twice(x); }\n"
+    "BOTH(float2) BOTH(double2) BOTH(float) BOTH(double)\n";
+
+/* The linker is compiled into this program too, as the drop-in does not export it. */
+const release interface_version = {CUFFT_VER_MAJOR, CUFFT_VER_MINOR, CUFFT_VER_PATCH};
+
+static char *code;
+static size_t code_bytes;
+static library ours;
+
+typedef struct {
+    cufftType type;
+    skipfft_kind kind;
+    bool twice; /* the precision */
+    int rank, n[3];
+} example;
+
+static const example examples[] = {
+    {CUFFT_C2C, SKIPFFT_C2C, false, 1, {1000}},       {CUFFT_Z2Z, SKIPFFT_C2C, true, 1, {1 << 18}},
+    {CUFFT_R2C, SKIPFFT_R2C, false, 2, {240, 300}},   {CUFFT_D2Z, SKIPFFT_R2C, true, 1, {127}},
+    {CUFFT_C2R, SKIPFFT_C2R, false, 3, {30, 40, 50}}, {CUFFT_Z2D, SKIPFFT_C2R, true, 1, {4096}}};
+
+enum { BATCH = 3 };
+
+static callback callback_of(const example *e, int which, char name[32]) {
+    static const char *const elements[] = {"float2", "double2", "float", "double"};
+    int element = 2 * (e->kind == (which == LOAD ? SKIPFFT_R2C : SKIPFFT_C2R)) + e->twice;
+    snprintf(name, 32, "%s_%s", which == LOAD ? "load" : "store", elements[element]);
+    return (callback){code, code_bytes, name, (cufftXtCallbackType)(4 * which + element), NULL};
+}
+
+/* ---- Without a GPU ---- */
+
+static void the_kernels_assemble_with_the_callbacks(const void *data) {
+    const example *e = data;
+    char names[2][32], *module = NULL, *ptx = NULL;
+    const callback both[] = {callback_of(e, LOAD, names[LOAD]),
+                             callback_of(e, STORE, names[STORE])};
+    REQUIRE_DONE(callbacks_link("test", both, "sm_90", &module));
+    const skipfft_desc desc = {e->kind,
+                               e->twice,
+                               .flags = SKIPFFT_DESCRIBE_ONLY | SKIPFFT_LOAD_CALLBACK |
+                                        SKIPFFT_STORE_CALLBACK,
+                               .rank = e->rank,
+                               .shape = (int64_t[]){e->n[0], e->n[1], e->n[2]},
+                               .arch = "sm_90",
+                               .callbacks = module};
+    skipfft_plan *plan;
+    if (CHECK_OK(skipfft_plan_create(&plan, &desc)) &&
+        CHECK_OK(skipfft_plan_describe(plan, SKIPFFT_TEXT_PTX, &ptx))) {
+        CHECK(strstr(ptx, "call (element), skipfft_load") && strstr(ptx, "call skipfft_store"));
+        FILE *assembler = popen("\"$PTXAS\" -arch=sm_90 -o /dev/null -", "w");
+        CHECK(assembler && fputs(ptx, assembler) >= 0 && pclose(assembler) == 0);
+    }
+    skipfft_text_free(ptx);
+    skipfft_plan_destroy(plan);
+    free(module);
+}
+
+static cufftResult plan_with(const char *name, const void *bytes, cufftXtCallbackType type) {
+    cufftHandle plan;
+    size_t work;
+    ours.Create(&plan);
+    cufftResult result = ours.XtSetJITCallback(plan, name, bytes, code_bytes, type, NULL);
+    result = result == CUFFT_SUCCESS ? ours.MakePlan1d(plan, 64, CUFFT_C2C, 1, &work) : result;
+    ours.Destroy(plan);
+    return result;
+}
+
+static void bad_callbacks_are_refused(void) {
+    char *garbage = test_calloc(code_bytes, 1);
+    CHECK_CODE(plan_with("load_float2", code, CUFFT_CB_LD_COMPLEX),
+               test_on_gpu() ? CUFFT_SUCCESS : CUFFT_NOT_SUPPORTED);
+    CHECK_CODE(plan_with("load_float2", NULL, CUFFT_CB_LD_COMPLEX), CUFFT_INVALID_VALUE);
+    CHECK_CODE(plan_with("load float2", code, CUFFT_CB_LD_COMPLEX), CUFFT_INVALID_VALUE);
+    CHECK_CODE(plan_with("load_float2", code, CUFFT_CB_UNDEFINED), CUFFT_INVALID_TYPE);
+    CHECK_CODE(plan_with("load_float", code, CUFFT_CB_LD_REAL), CUFFT_INVALID_TYPE);
+    CHECK_CODE(plan_with("missing", code, CUFFT_CB_LD_COMPLEX), CUFFT_INTERNAL_ERROR);
+    CHECK_CODE(plan_with("store_float2", code, CUFFT_CB_LD_COMPLEX), CUFFT_INTERNAL_ERROR);
+    CHECK_CODE(plan_with("load_float2", garbage, CUFFT_CB_LD_COMPLEX), CUFFT_INTERNAL_ERROR);
+    free(garbage);
+    cufftHandle plan;
+    REQUIRE_DONE(ours.Plan1d(&plan, 64, CUFFT_C2C, 1));
+    CHECK_CODE(
+        ours.XtSetJITCallback(plan, "load_float2", code, code_bytes, CUFFT_CB_LD_COMPLEX, NULL),
+        CUFFT_INVALID_PLAN);
+    ours.Destroy(plan);
+}
+
+/* ---- On a GPU ---- */
+
+typedef struct {
+    size_t count, bytes; /* of elements, and of one */
+} side;
+
+static side side_of(const example *e, int which) {
+    bool real = e->kind == (which == LOAD ? SKIPFFT_R2C : SKIPFFT_C2R);
+    size_t count = BATCH;
+    for (int i = 0; i < e->rank; i++)
+        count *= (size_t)(e->kind != SKIPFFT_C2C && !real && i == e->rank - 1 ? e->n[i] / 2 + 1
+                                                                              : e->n[i]);
+    return (side){count, (size_t)(e->twice ? 8 : 4) * (real ? 1 : 2)};
+}
+
+static void *on_gpu(const void *host, size_t bytes) {
+    void *memory = NULL;
+    if (CHECK_OK(skipfft_alloc(test_device(), bytes, &memory)))
+        CHECK_OK(skipfft_copy(test_device(), memory, host, bytes));
+    return memory;
+}
+
+static void *transform(const library *lib, const example *e, const void *input,
+                       bool with_callbacks) {
+    const side in = side_of(e, LOAD), out = side_of(e, STORE);
+    void *result = test_calloc(out.count, out.bytes),
+         *last = on_gpu(&(uint64_t){in.count - 1}, sizeof(uint64_t));
+    void *from = on_gpu(input, in.count * in.bytes), *to = on_gpu(result, out.count * out.bytes);
+    cufftHandle plan;
+    size_t work;
+    char name[32];
+    CHECK_DONE(lib->Create(&plan));
+    for (int which = LOAD; which <= STORE && with_callbacks; which++) {
+        const callback one = callback_of(e, which, name);
+        CHECK_DONE(lib->XtSetJITCallback(plan, name, code, code_bytes, one.type, &last));
+    }
+    if (CHECK_DONE(lib->MakePlanMany(plan, e->rank, (int *)e->n, NULL, 1, 0, NULL, 1, 0, e->type,
+                                     BATCH, &work)))
+        CHECK_DONE(
+            lib->XtExec(plan, from, to, e->kind == SKIPFFT_C2R ? CUFFT_INVERSE : CUFFT_FORWARD));
+    CHECK_OK(skipfft_copy(test_device(), result, to, out.count * out.bytes));
+    lib->Destroy(plan);
+    skipfft_free(test_device(), from);
+    skipfft_free(test_device(), to);
+    skipfft_free(test_device(), last);
+    return result;
+}
+
+static void check_doubled(const example *e, const void *plain, void *doubled) {
+    double error = 0, norm = 0;
+    for (size_t i = 0; i < side_of(e, STORE).count * side_of(e, STORE).bytes / (e->twice ? 8 : 4);
+         i++) {
+        double want = 2 * (e->twice ? ((const double *)plain)[i] : ((const float *)plain)[i]);
+        error += pow(want - (e->twice ? ((double *)doubled)[i] : ((float *)doubled)[i]), 2);
+        norm += want * want;
+    }
+    CHECKF(sqrt(error / norm) < (e->twice ? 1e-14 : 2e-6), "the error is %g", sqrt(error / norm));
+    free(doubled);
+}
+
+static void they_read_backwards_and_double(const void *data) {
+    const example *e = data;
+    const side in = side_of(e, LOAD);
+    char *forwards = test_calloc(in.count, in.bytes), *backwards = test_calloc(in.count, in.bytes);
+    rng random = {1};
+    for (size_t i = 0; i < in.count * in.bytes / (e->twice ? 8 : 4); i++) {
+        if (e->twice)
+            ((double *)(void *)forwards)[i] = (double)rng_between(&random, -99, 99);
+        else
+            ((float *)(void *)forwards)[i] = (float)rng_between(&random, -99, 99);
+    }
+    for (size_t i = 0; i < in.count; i++)
+        memcpy(backwards + i * in.bytes, forwards + (in.count - 1 - i) * in.bytes, in.bytes);
+    void *plain = transform(&ours, e, forwards, false);
+    check_doubled(e, plain, transform(&ours, e, backwards, true));
+    /* NVIDIA's C2R is defined only for a Hermitian spectrum. */
+    if (getenv("NVIDIA_CUFFT") && e->kind != SKIPFFT_C2R) {
+        const library theirs = library_nvidias();
+        check_doubled(e, plain, transform(&theirs, e, backwards, true));
+    }
+    free(plain);
+    free(forwards);
+    free(backwards);
+}
+
+static bool compile_source(void) {
+    nvrtcProgram program;
+    if (nvrtcCreateProgram(&program, source, "callbacks.cu", 0, NULL, NULL) ||
+        nvrtcCompileProgram(program, 3,
+                            (const char *[]){"-dlto", "-rdc=true", "-arch=compute_75"}) ||
+        nvrtcGetLTOIRSize(program, &code_bytes))
+        return false;
+    code = test_calloc(code_bytes, 1);
+    return !nvrtcGetLTOIR(program, code) && !nvrtcDestroyProgram(&program);
+}
+
+int main(int argc, char **argv) {
+    begin_with_dropin(argc, argv);
+    ours = library_ours(12);
+    if (!compile_source()) {
+        puts("NVRTC cannot compile the callbacks");
+        return EXIT_FAILURE;
+    }
+    TEST_ADD(bad_callbacks_are_refused, 0);
+    for (size_t i = 0; i < COUNT_OF(examples); i++) {
+        char name[32];
+        snprintf(name, sizeof name, "example %zu", i);
+        test_add_with(name,
+                      test_on_gpu() ? they_read_backwards_and_double
+                                    : the_kernels_assemble_with_the_callbacks,
+                      &examples[i], sizeof *examples, 0);
+    }
+    return test_run();
+}
