@@ -15,8 +15,8 @@ target_include_directories(skipfft_cli_long_double PRIVATE . ../include)
 
 # All but main, so that the tests can link a copy with planted faults.
 add_library(skipfft_cli_parts STATIC
-  arguments.c cache.c drop_in.c exec.c info.c message.c npy.c npy_header.c os_posix.c
-  os_process_posix.c plan.c problem.c scalar.c transform.c
+  arguments.c cache.c convolve.c cosine.c device_array.c drop_in.c exec.c info.c message.c npy.c
+  npy_header.c os_posix.c os_process_posix.c plan.c problem.c scalar.c transform.c transform_request.c
   bench/command.c bench/cufft.c bench/draw.c bench/driver.c bench/input.c bench/measure.c bench/parallel.c
   bench/results.c bench/settings.c bench/suite.c ${CMAKE_CURRENT_BINARY_DIR}/standard_suite.c
   bench/planning/backlog.c bench/planning/child.c bench/planning/compare.c bench/planning/launch.c

@@ -16,12 +16,17 @@ static const option *find_option(const option *options, const char *name, size_t
 }
 
 bool parse_arguments(int argc, char **argv, const option *options, operands *found) {
+    return parse_arguments_up_to(2, argc, argv, options, found);
+}
+
+bool parse_arguments_up_to(int most_operands, int argc, char **argv, const option *options,
+                           operands *found) {
     *found = (operands){0};
     bool options_ended = false;
     for (int i = 1; i < argc; i++) {
         const char *argument = argv[i];
         if (options_ended || strncmp(argument, "--", 2) != 0) {
-            if (found->count == COUNT_OF(found->text))
+            if (found->count == most_operands)
                 return fail("%s: unexpected argument '%s'", argv[0], argument);
             found->text[found->count++] = argument;
             continue;

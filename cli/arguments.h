@@ -17,11 +17,13 @@ typedef struct option {
 
 typedef struct operands {
     int count;
-    const char *text[2];
+    const char *text[3];
 } operands;
 
-/* argv[0] is the subcommand's name. */
+/* argv[0] is the subcommand's name. It refuses a third operand. */
 bool parse_arguments(int argc, char **argv, const option *options, operands *found);
+bool parse_arguments_up_to(int most_operands, int argc, char **argv, const option *options,
+                           operands *found);
 
 typedef struct integer_list {
     int count;

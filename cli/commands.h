@@ -5,6 +5,8 @@
 enum { EXIT_USAGE = 2 };
 
 int transform_command(int argc, char **argv);
+int cosine_command(int argc, char **argv);
+int convolve_command(int argc, char **argv);
 int plan_command(int argc, char **argv);
 int info_command(int argc, char **argv);
 int bench_command(int argc, char **argv);

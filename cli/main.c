@@ -12,6 +12,8 @@ static const char overview[] =
     "usage: skipfft COMMAND [ARGUMENT ...]\n"
     "\n"
     "  fft, ifft, rfft, irfft IN.npy OUT.npy   transform a NumPy file\n"
+    "  dct, idct, dst, idst IN.npy OUT.npy     its cosine or sine transform\n"
+    "  convolve A.npy B.npy OUT.npy            convolve or correlate two NumPy files\n"
     "  plan TYPE SHAPE                         show how a transform would be computed\n"
     "  bench [TYPE SHAPE | SUITE.tsv]          time and check skipfft beside cuFFT\n"
     "  exec -- PROGRAM [ARGUMENT ...]          run a program on skipfft in place of cuFFT\n"
@@ -31,6 +33,27 @@ static const char transform_help[] =
     "  --norm NAME    backward (default), ortho, forward or none\n"
     "  --device NAME  auto (default), cuda, cpu or sim\n"
     "  --effort NAME  default, instant (never compile) or tuned (always specialise)\n";
+
+static const char cosine_help[] =
+    "usage: skipfft dct|idct|dst|idst IN.npy OUT.npy [OPTION ...]\n"
+    "\n"
+    "Computes what SciPy's dctn, idctn, dstn or idstn would.\n"
+    "\n"
+    "  --type T,U     1, 2 (default), 3 or 4: one for all the axes, or one for each\n"
+    "  --axes A,B     the axes to transform (default: all)\n"
+    "  --shape N,M    cut or zero-pad these axes first\n"
+    "  --norm NAME    backward (default), ortho, forward or none\n"
+    "  --device NAME  auto (default), cuda, cpu or sim\n";
+
+static const char convolve_help[] =
+    "usage: skipfft convolve A.npy B.npy OUT.npy [OPTION ...]\n"
+    "\n"
+    "Computes what SciPy's fftconvolve would.\n"
+    "\n"
+    "  --mode NAME    full (default), same, valid, circular or causal\n"
+    "  --axes A,B     the axes to convolve (default: all); the others broadcast\n"
+    "  --correlate    reverse and conjugate B, as SciPy's correlate does\n"
+    "  --device NAME  auto (default), cuda, cpu or sim\n";
 
 #define PROBLEM_HELP                                                                               \
     "TYPE is c2c, r2c or c2r in f32; z2z, d2z or z2d in f64; or c2c-f16, r2c-bf16 and so on.\n"    \
@@ -99,11 +122,21 @@ static const struct {
     int (*run)(int argc, char **argv);
     const char *help;
 } commands[] = {
-    {"fft", transform_command, transform_help},  {"ifft", transform_command, transform_help},
-    {"rfft", transform_command, transform_help}, {"irfft", transform_command, transform_help},
-    {"plan", plan_command, plan_help},           {"bench", bench_command, bench_help},
-    {"exec", exec_command, exec_help},           {"info", info_command, info_help},
-    {"cache", cache_command, cache_help},        {"warm", warm_command, warm_help},
+    {"fft", transform_command, transform_help},
+    {"ifft", transform_command, transform_help},
+    {"rfft", transform_command, transform_help},
+    {"irfft", transform_command, transform_help},
+    {"dct", cosine_command, cosine_help},
+    {"idct", cosine_command, cosine_help},
+    {"dst", cosine_command, cosine_help},
+    {"idst", cosine_command, cosine_help},
+    {"convolve", convolve_command, convolve_help},
+    {"plan", plan_command, plan_help},
+    {"bench", bench_command, bench_help},
+    {"exec", exec_command, exec_help},
+    {"info", info_command, info_help},
+    {"cache", cache_command, cache_help},
+    {"warm", warm_command, warm_help},
 };
 
 static bool is_help(const char *argument) {

@@ -35,6 +35,12 @@ void npy_close(npy_reader *reader) {
     reader->file = NULL;
 }
 
+skipfft_precision npy_precision(const npy_header *header) {
+    bool narrow = (header->kind == 'f' && header->item_bytes <= 4) ||
+                  (header->kind == 'c' && header->item_bytes == 8);
+    return narrow ? SKIPFFT_F32 : SKIPFFT_F64;
+}
+
 static double decode_float(uint64_t bits, int bytes) {
     uint32_t low_bits = (uint32_t)bits;
     float narrow;

@@ -15,6 +15,9 @@ typedef struct npy_reader {
 bool npy_open(npy_reader *reader, const char *path);
 void npy_close(npy_reader *reader);
 
+/* What NumPy and SciPy would transform the array in: F32 or F64. */
+skipfft_precision npy_precision(const npy_header *header);
+
 /* Converts the file's array, of the same rank as `side`, into `to`, which must be zero. An axis
  * that is longer in the file is cut. */
 bool npy_read(npy_reader *reader, skipfft_precision precision, const layout *side, void *to);

@@ -80,7 +80,7 @@ const char *problem_type_name(const problem *p) {
     return type_names[p->precision][p->kind];
 }
 
-static void join(const integer_list *list, const char *between, char text[PROBLEM_TEXT_BYTES]) {
+void join_integers(const integer_list *list, const char *between, char text[PROBLEM_TEXT_BYTES]) {
     int used = 0;
     text[0] = '\0';
     for (int i = 0; i < list->count && used < PROBLEM_TEXT_BYTES; i++)
@@ -90,7 +90,7 @@ static void join(const integer_list *list, const char *between, char text[PROBLE
 
 void problem_shape_text(const problem *p, char text[PROBLEM_TEXT_BYTES]) {
     integer_list lengths = problem_lengths(p);
-    join(&lengths, "x", text);
+    join_integers(&lengths, "x", text);
 }
 
 void problem_axes_text(const problem *p, char text[PROBLEM_TEXT_BYTES]) {
@@ -103,7 +103,7 @@ void problem_axes_text(const problem *p, char text[PROBLEM_TEXT_BYTES]) {
     if (all_in_order)
         snprintf(text, PROBLEM_TEXT_BYTES, "all");
     else
-        join(&axes, ",", text);
+        join_integers(&axes, ",", text);
 }
 
 bool problem_transforms_axis(const problem *p, int axis) {
@@ -114,7 +114,7 @@ bool problem_transforms_axis(const problem *p, int axis) {
 }
 
 int problem_halved_axis(const problem *p) {
-    return p->kind == SKIPFFT_C2C ? -1 : p->axes[p->axis_count - 1];
+    return p->kind == SKIPFFT_C2C || p->kind == SKIPFFT_R2R ? -1 : p->axes[p->axis_count - 1];
 }
 
 int64_t problem_points(const problem *p) {
@@ -131,7 +131,7 @@ int64_t problem_elements(const problem *p) {
     return elements;
 }
 
-static layout packed_layout(const problem *p, bool is_complex) {
+layout problem_layout(const problem *p, bool is_complex) {
     layout side = {.is_complex = is_complex,
                    .rank = p->rank,
                    .element_bytes = scalar_bytes(p->precision) * (is_complex ? 2 : 1)};
@@ -148,11 +148,11 @@ static layout packed_layout(const problem *p, bool is_complex) {
 }
 
 layout problem_input(const problem *p) {
-    return packed_layout(p, p->kind != SKIPFFT_R2C);
+    return problem_layout(p, p->kind == SKIPFFT_C2C || p->kind == SKIPFFT_C2R);
 }
 
 layout problem_output(const problem *p) {
-    return packed_layout(p, p->kind != SKIPFFT_C2R);
+    return problem_layout(p, p->kind == SKIPFFT_C2C || p->kind == SKIPFFT_R2C);
 }
 
 skipfft_desc problem_desc(const problem *p, skipfft_device device, skipfft_norm norm,

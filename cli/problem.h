@@ -41,18 +41,20 @@ void problem_set_axes(problem *p, const integer_list *axes);
 integer_list problem_lengths(const problem *p);
 
 enum { PROBLEM_TEXT_BYTES = 64 };
+void join_integers(const integer_list *list, const char *between, char text[PROBLEM_TEXT_BYTES]);
 const char *problem_type_name(const problem *p);
 void problem_shape_text(const problem *p, char text[PROBLEM_TEXT_BYTES]);
 /* "all", or a list such as "0,2" */
 void problem_axes_text(const problem *p, char text[PROBLEM_TEXT_BYTES]);
 
 bool problem_transforms_axis(const problem *p, int axis);
-/* The axis that has n/2+1 elements on the complex side; -1 for C2C. */
+/* The axis that has n/2+1 elements on the complex side; -1 for C2C and R2R. */
 int problem_halved_axis(const problem *p);
 /* The product of the transformed lengths. */
 int64_t problem_points(const problem *p);
 int64_t problem_elements(const problem *p);
 
+layout problem_layout(const problem *p, bool is_complex);
 layout problem_input(const problem *p);
 layout problem_output(const problem *p);
 
