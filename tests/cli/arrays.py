@@ -6,8 +6,15 @@ from command import DEVICE, output_of
 ERROR_LIMITS = {np.dtype(np.float32): 1e-6, np.dtype(np.float64): 3e-15}
 
 
-def random_array(shape, dtype):
-    generator, dtype = np.random.default_rng(0), np.dtype(dtype)
+def random_shape(generator, shortest=1):
+    """Of rank 1 to 4, with a few thousand elements at most."""
+    rank = generator.integers(1, 5)
+    longest = [3000, 80, 20, 9][rank - 1]
+    return tuple(generator.integers(shortest, longest, rank).tolist())
+
+
+def random_array(shape, dtype, seed=0):
+    generator, dtype = np.random.default_rng(seed), np.dtype(dtype)
     if dtype.kind == "b":
         return generator.random(shape) < 0.5
     if dtype.kind in "iu":
@@ -28,9 +35,12 @@ def transform_file(name, path, *options):
     return np.load("out.npy")
 
 
+def widened(data):
+    return data.astype(np.complex128 if data.dtype.kind == "c" else np.float64)
+
+
 def numpy_transform(name, data, **options):
-    wide = data.astype(np.complex128 if data.dtype.kind == "c" else np.float64)
-    return getattr(np.fft, name + "n")(wide, **options)
+    return getattr(np.fft, name + "n")(widened(data), **options)
 
 
 def assert_close(actual, expected):

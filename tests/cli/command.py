@@ -26,6 +26,10 @@ def run(*arguments, program=PROGRAMS / "skipfft", env=None, **options):
     )
 
 
+def listed(values):
+    return ",".join(map(str, values))
+
+
 def output_of(*arguments, **options):
     result = run(*arguments, **options)
     assert result.returncode == 0, f"{result.stdout}\n{result.stderr}"

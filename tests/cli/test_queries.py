@@ -9,7 +9,8 @@ from command import DEVICE, FAILURE, ROOT, USAGE, assert_refused, output_of, run
 pytestmark = skip_on_sim
 
 NO_GPU = {"CUDA_VISIBLE_DEVICES": "", "SKIPFFT_DEVICE": ""}
-COMMANDS = ["fft", "ifft", "rfft", "irfft", "plan", "bench", "exec", "info", "cache", "warm"]
+FILE_COMMANDS = ["fft", "ifft", "rfft", "irfft", "dct", "idct", "dst", "idst", "convolve"]
+COMMANDS = [*FILE_COMMANDS, "plan", "bench", "exec", "info", "cache", "warm"]
 
 
 def plan(arguments):
@@ -112,7 +113,7 @@ def test_the_manual_has_every_option_of_the_help(name):
 def test_no_command_or_an_unknown_one():
     result = run()
     assert result.returncode == USAGE and result.stderr.startswith("usage:")
-    assert_refused(run("dct"), "unknown command 'dct'", USAGE)
+    assert_refused(run("wavelet"), "unknown command 'wavelet'", USAGE)
 
 
 def test_a_full_standard_output_is_a_failure():

@@ -5,7 +5,7 @@ import os
 import numpy as np
 import pytest
 from arrays import assert_close, numpy_transform, random_array, transform
-from command import USAGE, assert_refused, output_of, run
+from command import USAGE, assert_refused, listed, output_of, run
 
 each_transform = pytest.mark.parametrize("name", ["fft", "ifft", "rfft", "irfft"])
 
@@ -13,10 +13,6 @@ each_transform = pytest.mark.parametrize("name", ["fft", "ifft", "rfft", "irfft"
 def input_for(name, shape, precision=np.float64):
     """For irfft it is not Hermitian, and the result must still be NumPy's."""
     return random_array(shape, precision if name == "rfft" else np.result_type(precision, 1j))
-
-
-def listed(values):
-    return ",".join(map(str, values))
 
 
 @each_transform
