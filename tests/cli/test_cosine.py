@@ -111,7 +111,7 @@ def test_an_empty_batch_gives_an_empty_array():
     [
         (np.float64(1), "", "scalar"),
         (np.ones((0, 4)), "", "0 points"),
-        (np.ones((1, 4)), "--type 1", "at least 2"),
+        (np.ones((1, 4)), "--type 1", "too short for a DCT of type 1"),
         (np.ones((4, 4)), "--type 1,2,3", "--type has 3 entries"),
         (np.ones((4, 4)), "--type 1,2 --axes 0", "--type has 2 entries"),
         (np.ones((4, 4)), "--axes 2", "out of range"),
