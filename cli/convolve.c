@@ -92,6 +92,18 @@ static const char *choose_axes(const request *r, const integer_list *a, const in
     return NULL;
 }
 
+/* How much of B is read. Where `same` keeps only its middle element, an odd length makes that the
+ * same element whether or not the plan reverses B. */
+static integer_list choose_filter_shape(const request *r, const integer_list *a,
+                                        const integer_list *b, const bool *named) {
+    integer_list shape = *b;
+    for (int axis = 0; axis < a->count; axis++)
+        if (r->mode == SKIPFFT_SAME && !named[axis] && a->values[axis] == 1 &&
+            b->values[axis] % 2 == 0)
+            shape.values[axis]--;
+    return shape;
+}
+
 static bool refuse_shapes(const npy_reader *a, const npy_reader *b, const char *why) {
     char a_shape[PROBLEM_TEXT_BYTES], b_shape[PROBLEM_TEXT_BYTES];
     join_integers(&a->header.shape, "x", a_shape);
@@ -152,15 +164,15 @@ static bool create_plan(const request *r, element_type type, const layout *a, co
     return succeeded(skipfft_convolution_create(plan, &desc));
 }
 
-static bool compute(const request *r, element_type type, const integer_list *axes, npy_reader *a,
-                    npy_reader *b) {
+static bool compute(const request *r, element_type type, const integer_list *axes,
+                    const integer_list *filter_shape, npy_reader *a, npy_reader *b) {
     const int rank = a->header.shape.count;
     layout a_side, b_side, out_side;
     skipfft_plan *plan = NULL;
     skipfft_convolution_info info;
     device_array input = {0}, filter = {0}, spectrum = {0}, output = {0};
     bool done = pack(type, rank, a->header.shape.values, &a_side) &&
-                pack(type, rank, b->header.shape.values, &b_side) &&
+                pack(type, rank, filter_shape->values, &b_side) &&
                 device_array_read(&input, r->device, a, type.precision, &a_side) &&
                 device_array_read(&filter, r->device, b, type.precision, &b_side) &&
                 create_plan(r, type, &a_side, &b_side, axes, &plan) &&
@@ -200,9 +212,9 @@ static bool convolve_files(const request *r, npy_reader *a, npy_reader *b) {
     element_type type = promote(&a->header, &b->header);
     if (a->header.data_bytes == 0 || b->header.data_bytes == 0)
         return write_empty(r->out_path, type);
-    integer_list axes;
-    const char *misfit = choose_axes(r, a_shape, b_shape, named, &axes);
-    return misfit ? refuse_shapes(a, b, misfit) : compute(r, type, &axes, a, b);
+    integer_list axes, filter_shape = choose_filter_shape(r, a_shape, b_shape, named);
+    const char *misfit = choose_axes(r, a_shape, &filter_shape, named, &axes);
+    return misfit ? refuse_shapes(a, b, misfit) : compute(r, type, &axes, &filter_shape, a, b);
 }
 
 int convolve_command(int argc, char **argv) {

@@ -110,6 +110,8 @@ def test_primes_and_lengths_of_several_passes(mode, n, m, dtype):
 def test_other_axes_broadcast_in_both_directions(mode):
     a, b = save_pair((1, 13, 3, 2), (4, 5, 1, 2))
     assert_close(convolve("--mode", mode, "--axes", "-3"), reference(a, b, mode, [1]))
+    correlation = convolve("--mode", mode, "--axes", "-3", "--correlate")
+    assert_close(correlation, reference(a, b, mode, [1], correlate=True))
 
 
 @pytest.mark.parametrize("shapes", [((1, 10), (5, 3)), ((6, 3), (1, 8)), ((1, 4), (5, 1))], ids=str)
