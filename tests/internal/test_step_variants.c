@@ -18,7 +18,6 @@ typedef struct variant {
 
 #define FEATURES(X)                                                                                \
     X(cluster_with_ends, pass->cluster > 1 && pass->ends.used)                                     \
-    X(fused_with_ends, pass->fused > 1 && pass->ends.used)                                         \
     X(long_real_with_ends, pass->fold_radix > 0 && pass->ends.used)                                \
     X(long_bluestein_with_ends, pass->chirp_bound > 0 && pass->ends.used)                          \
     X(chunks_with_ends, route->series->chunk < route->series->batch && pass->ends.used)            \
