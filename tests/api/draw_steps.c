@@ -96,10 +96,9 @@ static void draw_pointwise_steps(rng *random, problem *p) {
 static void keep_in_range(problem *p) {
     if (p->precision != SKIPFFT_F16)
         return;
-    if (p->input >= SKIPFFT_INPUT_INT16)
-        p->input = p->input == SKIPFFT_INPUT_INT16 ? SKIPFFT_INPUT_INT8 : SKIPFFT_INPUT_UINT8;
+    const double unit = p->input >= SKIPFFT_INPUT_INT16 ? 0x1p-16 : p->input ? 0x1p-8 : 1;
     if (p->input || p->output == SKIPFFT_OUTPUT_POWER)
-        p->scale = (p->input ? 1.0 / 256 : 1) * (p->output == SKIPFFT_OUTPUT_POWER ? 0.25 : 1);
+        p->scale = unit * (p->output == SKIPFFT_OUTPUT_POWER ? 0.25 : 1);
 }
 
 static void draw_around(rng *random, problem *p, bool pointwise) {
