@@ -1,4 +1,5 @@
 /* One circular convolution of the whole arrays, padded so that nothing wraps unless it should. */
+#include <math.h>
 #include <stdlib.h>
 
 #include "expected.h"
@@ -71,13 +72,20 @@ static int64_t first_kept(const problem *p, int32_t axis) {
 expected expected_convolution(const problem *p, const operands *given) {
     const padded_array signal = new_spectrum(p, layout_of_input(p), given->in);
     const padded_array filter = new_spectrum(p, layout_of_filter(p), given->filter);
-    long double points = 1;
-    for (int32_t i = 0; i < problem_axis_count(p); i++)
-        points *= (long double)padded_length(p, problem_axis(p, i));
+    const layout taps = layout_of_filter(p);
+    /* A valid result has only sums of all the terms, which are larger than the average one. */
+    long double points = 1, peak_ratio = 1;
+    for (int32_t i = 0; i < problem_axis_count(p); i++) {
+        const int32_t axis = problem_axis(p, i);
+        const long double length = (long double)padded_length(p, axis);
+        points *= length;
+        if (p->mode == SKIPFFT_VALID)
+            peak_ratio *= length / fmaxl(p->shape[axis], taps.shape[axis]);
+    }
     const long double scale = (p->scale != 0 ? p->scale : 1) / points;
     const long double imaginary_scale = (p->flags & SKIPFFT_CORRELATE) ? -scale : scale;
     const double energy =
-        mean_energy(&signal) * mean_energy(&filter) * (double)(scale * scale * points);
+        mean_energy(&signal) * mean_energy(&filter) * (double)(scale * scale * points * peak_ratio);
 
     for (cursor at = {0}; !at.done; layout_advance(&signal.whole, &at)) {
         const ref_complex bin = filter.data[offset_in(&filter.whole, &at, NULL)];
