@@ -44,7 +44,7 @@ static void require(bool condition, const char *what) {
 
 static void add(catalogue *c, sf_pass pass) {
     for (int i = 0; i < c->count; i++)
-        if (memcmp(&c->passes[i], &pass, sizeof pass) == 0)
+        if (sf_is_same_pass(&c->passes[i], &pass))
             return;
     require(c->count < MOST_KERNELS, "there are too many kernels");
     c->passes[c->count++] = pass;
@@ -73,7 +73,8 @@ static void add_rows(catalogue *c, skipfft_desc desc, int64_t length) {
 
 static void list_kernels(catalogue *c) {
     add(c, sf_generic_key(&(sf_pass){.working = SF_FORMAT_F32, .generic = SF_GENERIC_WIDE}));
-    for (uint8_t format = SF_FORMAT_F32; format <= SF_FORMAT_F64; format++) {
+    for (int twice = 0; twice < 2; twice++) {
+        uint8_t format = twice ? SF_FORMAT_F64 : SF_FORMAT_F32;
         add(c, sf_generic_key(&(sf_pass){.working = format, .generic = SF_GENERIC_COMPLEX}));
         for (uint8_t reversed = 0; reversed < 2; reversed++)
             add(c, sf_generic_key(&(sf_pass){

@@ -6,6 +6,9 @@
 #ifndef SF_KERNEL_PASS_H
 #define SF_KERNEL_PASS_H
 
+#include <stdbool.h>
+#include <string.h>
+
 #include "kernel/ends.h"
 
 enum { SF_MAX_AXES = 10, SF_MAX_LOOPS = 16, SF_MAX_RADICES = 9, SF_MAX_RADIX = 64 };
@@ -105,6 +108,10 @@ typedef struct {
     } loops[SF_MAX_LOOPS]; /* the fastest first */
     int64_t lane_count;
 } sf_grid;
+
+static inline bool sf_is_same_pass(const sf_pass *a, const sf_pass *b) {
+    return memcmp((const char *)a, (const char *)b, sizeof *a) == 0;
+}
 
 static inline int sf_read_side(const sf_pass *pass) {
     return pass->reversed ? SF_SPECTRUM : SF_SIGNAL;

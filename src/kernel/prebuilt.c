@@ -25,7 +25,7 @@ int sf_find_prebuilt(const sf_prebuilt *all, const sf_pass *pass) {
         if (all->kernels[i].length != pass->axes[0].length)
             continue;
         sf_prebuilt_pass(&prebuilt, all, i);
-        if (memcmp(&prebuilt, pass, sizeof *pass) == 0)
+        if (sf_is_same_pass(&prebuilt, pass))
             return i;
     }
     return -1;

@@ -105,6 +105,6 @@ typedef struct {
     sf_way ways[2][3]; /* reading and writing */
 } sf_step_choices;
 
-void sf_emit_step(const sf_reader *r, sf_record step, const sf_step_choices *choices);
+void sf_emit_step(const sf_reader *r, sf_record record, const sf_step_choices *choices);
 
 #endif
