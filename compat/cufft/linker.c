@@ -11,7 +11,7 @@
 #include "report.h"
 #include "version.h"
 
-enum { ANY_INPUT = 10, SOURCE_BYTES = 4096, LOG_BYTES = 400 };
+enum { ANY_INPUT = 10, SOURCE_BYTES = 4096, LOG_BYTES = 400, NAME_BYTES = 32 };
 
 #define COMPILER_CALLS(X)                                                                          \
     X(nvrtcCreateProgram, void **, const char *, const char *, int, const char *const *,           \
@@ -37,23 +37,22 @@ typedef struct {
     LINKER_CALLS(DECLARE_CALL)
 } toolkit;
 
-/* The libraries of the CUDA version that this soname serves. They stay open. */
-static cufftResult open_toolkit(const char *call, toolkit *tools) {
-    char name[32];
+/* The libraries of the CUDA version that this soname serves. They stay open. On failure, `name` is
+ * the one that is missing. */
+static bool open_toolkit(toolkit *tools, char name[NAME_BYTES]) {
     void *library;
 #define OPEN(stem)                                                                                 \
-    snprintf(name, sizeof name, stem ".so.%d", interface_version.major + 1);                       \
+    snprintf(name, NAME_BYTES, stem ".so.%d", interface_version.major + 1);                        \
     library = dlopen(name, RTLD_NOW | RTLD_LOCAL);
 #define FIND_CALL(function, ...)                                                                   \
     tools->function = library ? (int (*)(__VA_ARGS__))dlsym(library, #function) : NULL;            \
     if (!tools->function)                                                                          \
-        return refuse(call, CUFFT_NOT_SUPPORTED, "callbacks need %s, which is missing or too old", \
-                      name);
+        return false;
     OPEN("libnvrtc")
     COMPILER_CALLS(FIND_CALL)
     OPEN("libnvJitLink")
     LINKER_CALLS(FIND_CALL)
-    return CUFFT_SUCCESS;
+    return true;
 }
 
 /* Linking drops whatever no kernel needs, so one takes the wrappers' addresses. */
@@ -157,9 +156,11 @@ static cufftResult join(const char *call, const toolkit *tools, void *linker, co
 
 cufftResult callbacks_link(const char *call, const callback of[2], const char *arch, char **ptx) {
     toolkit tools = {0};
-    cufftResult result = open_toolkit(call, &tools);
-    if (result != CUFFT_SUCCESS)
-        return result;
+    char missing[NAME_BYTES];
+    if (!open_toolkit(&tools, missing))
+        return refuse(call, CUFFT_NOT_SUPPORTED, "callbacks need %s, which is missing or too old",
+                      missing);
+    cufftResult result;
     size_t bytes = 0;
     char *wrappers = compile_wrappers(&tools, of, arch, &bytes), target[40];
     void *linker = NULL;

@@ -23,8 +23,8 @@ skipfft_status sf_convolution_create(skipfft_plan **plan, const skipfft_convolut
                                      sf_model model);
 
 /* What both have in common. It reads no shape or strides from `desc`, but for R2R.
- * Whatever the outcome, *plan is the caller's to destroy. */
-skipfft_status sf_plan_for(skipfft_plan **plan, const sf_problem *problem, const skipfft_desc *desc,
+ * Whatever the outcome, *made is the caller's to destroy. */
+skipfft_status sf_plan_for(skipfft_plan **made, const sf_problem *problem, const skipfft_desc *desc,
                            sf_model model);
 
 /* `what` begins the line, and the shape follows. */

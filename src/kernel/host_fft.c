@@ -115,7 +115,7 @@ typedef struct {
 
 static inline void run_butterflies(const stage *s, int radix, int64_t begin, int64_t end) {
     int64_t span = s->circle->modulus / radix, width = s->width;
-    sf_pair roots[SF_MAX_RADIX], twiddles[SF_MAX_RADIX], bins[SF_MAX_RADIX];
+    sf_pair roots[SF_MAX_RADIX] = {0}, twiddles[SF_MAX_RADIX], bins[SF_MAX_RADIX];
     for (int j = 0; j < radix; j++)
         roots[j] = sf_circle_at(s->circle, j * span);
     for (int64_t start = begin / width * width; start < end; start += width) {

@@ -80,7 +80,7 @@ static sf_array array_between(const sf_request *r, int64_t *scratch_bytes) {
     const sf_problem *p = r->problem;
     if (sf_is_plain(p, SF_SPECTRUM) && (p->in_place ? p->rows_coincide : !p->reversed))
         return own_array(p, SF_SPECTRUM);
-    int64_t counts[SKIPFFT_MAX_RANK];
+    int64_t counts[SKIPFFT_MAX_RANK] = {0};
     for (int d = 0; d < p->rank; d++)
         counts[d] = sf_side_length(p, SF_SPECTRUM, d);
     return scratch_array(r, counts, 2, scratch_bytes);
@@ -161,7 +161,7 @@ static int list_fourier_jobs(sf_job *jobs, const sf_request *r) {
 /* Along an axis it holds the input's part before that axis's job, and the output's part after. */
 static sf_array real_array_between(const sf_request *r, int64_t *scratch_bytes) {
     const sf_problem *p = r->problem;
-    int64_t counts[SKIPFFT_MAX_RANK];
+    int64_t counts[SKIPFFT_MAX_RANK] = {0};
     bool fits = !p->in_place || p->rows_coincide;
     for (int d = 0; d < p->rank; d++) {
         counts[d] = sf_max(p->ends[SF_SIGNAL].count[d], p->ends[SF_SPECTRUM].count[d]);
@@ -204,7 +204,7 @@ static int list_trig_jobs(sf_job *jobs, const sf_request *r) {
     const sf_problem *p = r->problem;
     uint32_t finished = 0;
     int count = 0;
-    for (int d = p->rank - 1; d >= 0; d--) {
+    for (int d = SKIPFFT_MAX_RANK - 1; d >= 0; d--) {
         if (!p->r2r[d])
             continue;
         set_trig_job(&jobs[count++], r, d, finished);

@@ -369,8 +369,7 @@ static bool finds_the_same_route(const sf_route *first, const sf_problem *p, con
         sf_route_for(&again, p, gpu, true, &(skipfft_effort){SKIPFFT_EFFORT_TUNED}) == SKIPFFT_OK &&
         again.pass_count == first->pass_count && again.scratch_bytes == first->scratch_bytes;
     for (int i = 0; same && i < first->pass_count; i++)
-        same = memcmp(&again.passes[i].tiling.pass, &first->passes[i].tiling.pass,
-                      sizeof(sf_pass)) == 0;
+        same = sf_is_same_pass(&again.passes[i].tiling.pass, &first->passes[i].tiling.pass);
     sf_route_free(&again);
     return same;
 }
