@@ -262,7 +262,8 @@ typedef struct skipfft_desc {
 
     /* A side's array may hold only a part of that side: so many elements of each axis (NULL: all
      * from the start on), from this index on (NULL: 0). The rest of the input is zero, and the rest
-     * of the output is dropped. Only transformed axes may be cut. Packed strides are the part's. */
+     * of the output is dropped. Only transformed axes may be cut. Packed strides are the part's,
+     * but in place a real array's halved axis keeps the whole length's padded room. */
     const int64_t *in_shape, *in_start;
     const int64_t *out_shape, *out_start;
 

@@ -69,13 +69,32 @@ static sf_complex times_factor(const sf_emitter *e, const sf_spot *at, sf_comple
     return sf_multiply(e->ir, x, load(e, place));
 }
 
+static sf_ref power_of(const sf_emitter *e, sf_complex x) {
+    return sf_term_value(e->ir, sf_multiply(e->ir, x, sf_conjugate(x)).re, e->type);
+}
+
+/* Where the squares would overflow or underflow, the parts are first scaled by a power of two. */
+static sf_term magnitude_of(const sf_emitter *e, sf_complex x) {
+    sf_ir *ir = e->ir;
+    double limit = e->type == SF_F64 ? 0x1p900 : 0x1p100,
+           step = e->type == SF_F64 ? 0x1p600 : 0x1p90;
+    sf_ref power = power_of(e, x), one = sf_ir_float(ir, e->type, 1);
+    sf_ref up = sf_ir_float(ir, e->type, step), down = sf_ir_float(ir, e->type, 1 / step);
+    sf_ref small = sf_ir_op2(ir, SF_OP_LESS, power, sf_ir_float(ir, e->type, 1 / limit));
+    sf_ref large = sf_ir_op2(ir, SF_OP_LESS, sf_ir_float(ir, e->type, limit), power);
+    sf_ref there =
+        sf_ir_op(ir, SF_OP_SELECT, small, up, sf_ir_op(ir, SF_OP_SELECT, large, down, one));
+    sf_ref back =
+        sf_ir_op(ir, SF_OP_SELECT, small, down, sf_ir_op(ir, SF_OP_SELECT, large, up, one));
+    sf_complex scaled = {sf_term_multiply(ir, x.re, there), sf_term_multiply(ir, x.im, there)};
+    return sf_term_multiply(ir, sf_term_of(sf_ir_op1(ir, SF_OP_SQRT, power_of(e, scaled))), back);
+}
+
 static sf_complex measured(const sf_emitter *e, sf_complex x, skipfft_output output) {
     if (output == SKIPFFT_OUTPUT_VALUE)
         return x;
-    sf_term power = sf_multiply(e->ir, x, sf_conjugate(x)).re;
-    if (output == SKIPFFT_OUTPUT_MAGNITUDE)
-        power = sf_term_of(sf_ir_op1(e->ir, SF_OP_SQRT, sf_term_value(e->ir, power, e->type)));
-    return (sf_complex){.re = power};
+    return (sf_complex){.re = output == SKIPFFT_OUTPUT_POWER ? sf_term_of(power_of(e, x))
+                                                             : magnitude_of(e, x)};
 }
 
 /* ---- Cosine and sine transforms ---- */

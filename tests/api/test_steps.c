@@ -7,6 +7,10 @@ static const char *const corners[] = {
     "c2c f32 1 in_factor=0 out_factor=0 complex_in_factor output=power",
     "r2c f64 1 input=int8 output=magnitude",
     "c2r f32 1 output=magnitude fftshift",
+    "c2c f32 60 output=magnitude scale=1e30", /* the squares are out of range */
+    "r2c f32 60 output=magnitude scale=1e-30",
+    "c2r f64 60 output=magnitude scale=1e250",
+    "c2c f64 60 output=magnitude scale=1e-250",
     "c2c f32 2 in_start=1 out_start=1 ifftshift fftshift",
     "c2r f64 2 in_start=1",
     "c2c f32 5x1 axes=1 in_factor=1,0 out_factor=-1,0 complex_out_factor",

@@ -5,24 +5,24 @@
 
 #include "real.h"
 
-double error_against(const expected *want, const layout *side, const void *array) {
+double error_against(const expectation *want, const layout *side, const void *array) {
     const ref_complex *value = want->values;
-    double error = 0, norm = 0;
+    long double error = 0, norm = 0;
     for (cursor at = {0}; !at.done; layout_advance(side, &at), value++) {
         const ref_complex got = layout_load(side, array, at.offset);
-        error += (double)ref_energy((ref_complex){got.re - value->re, got.im - value->im});
-        norm += (double)ref_energy(*value);
+        error += ref_energy((ref_complex){got.re - value->re, got.im - value->im});
+        norm += ref_energy(*value);
     }
     /* Below its least normal number, F16 has an absolute error, which no arithmetic can avoid. */
     if (side->precision == SKIPFFT_F16)
         norm += 0x1p-28 * (double)(side->parts * layout_count(side));
     /* A crop, or the real part that a C2R takes, may by chance keep almost none of the energy of a
      * handful of numbers, while the rounding errors stay. */
-    return error == 0 ? 0 : sqrt(error / fmax(norm, want->typical_energy / 4));
+    return error == 0 ? 0 : (double)sqrtl(error / fmaxl(norm, want->typical_energy / 4));
 }
 
 double relative_error_from(const problem *p, const operands *given, const void *out) {
-    const expected want =
+    const expectation want =
         p->convolves ? expected_convolution(p, given) : expected_transform(p, given);
     const layout side = layout_of_output(p);
     const double error = error_against(&want, &side, out);

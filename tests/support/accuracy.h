@@ -12,7 +12,7 @@ double relative_error(const problem *p, const void *in, const void *out);
 double relative_error_from(const problem *p, const operands *given, const void *out);
 
 /* The relative L2 error of an array. */
-double error_against(const expected *want, const layout *side, const void *array);
+double error_against(const expectation *want, const layout *side, const void *array);
 
 /* The most that relative_error may be for random input and a plan of this many passes. */
 double error_bound(const problem *p, int passes);

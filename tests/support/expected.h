@@ -9,17 +9,17 @@ typedef struct operands {
     const void *in, *in_factor, *out_factor, *filter;
 } operands;
 
-typedef struct expected {
+typedef struct expectation {
     ref_complex *values; /* in row-major order, for free() */
     /* The energy of as many average results, cropped ones included. Rounding errors follow that. */
-    double typical_energy;
-} expected;
+    long double typical_energy;
+} expectation;
 
-expected expected_transform(const problem *p, const operands *given);
-expected expected_convolution(const problem *p, const operands *given);
+expectation expected_transform(const problem *p, const operands *given);
+expectation expected_convolution(const problem *p, const operands *given);
 
 /* The spectrum of a circular convolution's filter, and its layout. */
-expected expected_spectrum(const problem *p, const void *filter);
+expectation expected_spectrum(const problem *p, const void *filter);
 layout expected_spectrum_layout(const problem *p);
 
 #endif

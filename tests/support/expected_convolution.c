@@ -69,7 +69,7 @@ static int64_t first_kept(const problem *p, int32_t axis) {
     return p->mode == SKIPFFT_SAME ? full + (m - 1) / 2 : full;
 }
 
-expected expected_convolution(const problem *p, const operands *given) {
+expectation expected_convolution(const problem *p, const operands *given) {
     const padded_array signal = new_spectrum(p, layout_of_input(p), given->in);
     const padded_array filter = new_spectrum(p, layout_of_filter(p), given->filter);
     const layout taps = layout_of_filter(p);
@@ -98,7 +98,8 @@ expected expected_convolution(const problem *p, const operands *given) {
     for (int32_t axis = 0; axis < p->rank; axis++)
         start[axis] = first_kept(p, axis);
     const layout side = layout_of_output(p);
-    const expected want = {new_part(&signal, &side, start), energy * (double)layout_count(&side)};
+    const expectation want = {new_part(&signal, &side, start),
+                              energy * (double)layout_count(&side)};
     free(signal.data);
     free(filter.data);
     return want;
@@ -114,10 +115,10 @@ layout expected_spectrum_layout(const problem *p) {
     return layout_of_spectrum(p, side.shape);
 }
 
-expected expected_spectrum(const problem *p, const void *filter) {
+expectation expected_spectrum(const problem *p, const void *filter) {
     const padded_array spectrum = new_spectrum(p, layout_of_filter(p), filter);
     const layout side = expected_spectrum_layout(p);
-    const expected want = {new_part(&spectrum, &side, NULL), 0};
+    const expectation want = {new_part(&spectrum, &side, NULL), 0};
     free(spectrum.data);
     return want;
 }

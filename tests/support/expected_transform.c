@@ -61,14 +61,14 @@ static void transform(const problem *p, ref_complex *data) {
             ref_dft_axis(data, p->rank, p->shape, problem_axis(p, i), p->direction, p->precision);
 }
 
-static expected select_output(const problem *p, const operands *given, const ref_complex *data,
-                              long double mean_energy) {
+static expectation select_output(const problem *p, const operands *given, const ref_complex *data,
+                                 long double mean_energy) {
     const layout side = layout_of_output(p), factors = layout_of_out_factor(p);
-    expected want = {test_calloc((size_t)layout_count(&side), sizeof *want.values), 0};
+    expectation want = {test_calloc((size_t)layout_count(&side), sizeof *want.values), 0};
     ref_complex *value = want.values;
     for (cursor at = {0}; !at.done; layout_advance(&side, &at), value++) {
         const ref_complex factor = factor_at(&factors, given->out_factor, &at);
-        const double energy = (double)(mean_energy * ref_energy(factor));
+        const long double energy = mean_energy * ref_energy(factor);
         *value = data[place_of(p, true, &at)];
         if (problem_writes_reals(p))
             value->im = 0;
@@ -82,7 +82,7 @@ static expected select_output(const problem *p, const operands *given, const ref
     return want;
 }
 
-expected expected_transform(const problem *p, const operands *given) {
+expectation expected_transform(const problem *p, const operands *given) {
     const layout whole = layout_packed(p->rank, p->shape, 2, p->precision);
     const int64_t count = layout_count(&whole);
     ref_complex *data = test_calloc((size_t)count, sizeof *data);
@@ -91,7 +91,7 @@ expected expected_transform(const problem *p, const operands *given) {
     long double energy = 0;
     for (int64_t i = 0; i < count; i++)
         energy += ref_energy(data[i]);
-    const expected want = select_output(p, given, data, energy / (long double)count);
+    const expectation want = select_output(p, given, data, energy / (long double)count);
     free(data);
     return want;
 }

@@ -31,7 +31,7 @@ static bool prepare(const trial *t, const layout *side) {
     return true;
 }
 
-static bool check_prepared(const expected *want, const layout *side, const void *spectrum) {
+static bool check_prepared(const expectation *want, const layout *side, const void *spectrum) {
     const double error = error_against(want, side, spectrum);
     const double bound = error_bound(&(problem){.precision = side->precision}, 1);
     return CHECKF(error <= bound, "the spectrum's relative error is %.3g, above %.3g", error,
@@ -53,7 +53,7 @@ bool trial_open_spectrum(trial *t) {
         return prepare(t, &side);
 
     void *spectrum = t->spectrum.before + t->spectrum.origin;
-    const expected want = expected_spectrum(p, t->filter.before + t->filter.origin);
+    const expectation want = expected_spectrum(p, t->filter.before + t->filter.origin);
     for (int64_t i = 0; p->given_spectrum && i < layout_count(&side); i++)
         layout_store(&side, spectrum, i, want.values[i]);
     const bool right =
