@@ -15,8 +15,7 @@ struct skipfft_plan {
     skipfft_convolution_info info;
 };
 
-/* skipfft_plan_create with a cost model, whose card and coefficients may be left to their defaults.
- */
+/* skipfft_plan_create with a cost model, whose card and coefficients are optional. */
 skipfft_status sf_plan_create(skipfft_plan **plan, const skipfft_desc *desc, sf_model model);
 
 skipfft_status sf_convolution_create(skipfft_plan **plan, const skipfft_convolution *desc,
@@ -27,8 +26,10 @@ skipfft_status sf_convolution_create(skipfft_plan **plan, const skipfft_convolut
 skipfft_status sf_plan_for(skipfft_plan **made, const sf_problem *problem, const skipfft_desc *desc,
                            sf_model model);
 
-/* `what` begins the line, and the shape follows. */
-void sf_log_plan(const skipfft_plan *plan, const char *what, int rank, const int64_t *shape);
+/* Logs the plan as `what` with this shape, or destroys it if `status` is a failure. Returns that.
+ */
+skipfft_status sf_finish_plan(skipfft_plan **plan, skipfft_status status, const char *what,
+                              int rank, const int64_t *shape);
 
 bool sf_is_logging(void);
 

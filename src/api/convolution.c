@@ -24,13 +24,7 @@ skipfft_status sf_convolution_create(skipfft_plan **plan, const skipfft_convolut
                                      sf_model model) {
     *plan = NULL;
     skipfft_status status = build(plan, desc, model);
-    if (status == SKIPFFT_OK) {
-        sf_log_plan(*plan, "convolution", desc->rank, desc->shape);
-    } else {
-        skipfft_plan_destroy(*plan);
-        *plan = NULL;
-    }
-    return status;
+    return sf_finish_plan(plan, status, "convolution", desc->rank, desc->shape);
 }
 
 static skipfft_status create(skipfft_plan **plan, const skipfft_convolution *given, size_t size) {

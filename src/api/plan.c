@@ -33,7 +33,7 @@ static void set_scales(skipfft_plan *plan, const skipfft_desc *desc) {
     plan->scale[1] = desc->norm == SKIPFFT_NORM_BACKWARD ? scale / points : scale;
 }
 
-void sf_log_plan(const skipfft_plan *plan, const char *what, int rank, const int64_t *shape) {
+static void log_plan(const skipfft_plan *plan, const char *what, int rank, const int64_t *shape) {
     const sf_executable *e = plan->executable;
     if (plan->describes || !sf_is_logging())
         return;
@@ -122,19 +122,24 @@ skipfft_status sf_plan_for(skipfft_plan **made, const sf_problem *problem, const
     return SKIPFFT_OK;
 }
 
+skipfft_status sf_finish_plan(skipfft_plan **plan, skipfft_status status, const char *what,
+                              int rank, const int64_t *shape) {
+    if (status == SKIPFFT_OK) {
+        log_plan(*plan, what, rank, shape);
+    } else {
+        skipfft_plan_destroy(*plan);
+        *plan = NULL;
+    }
+    return status;
+}
+
 skipfft_status sf_plan_create(skipfft_plan **plan, const skipfft_desc *desc, sf_model model) {
     static const char *const kinds[] = {"c2c", "r2c", "c2r", "r2r"};
     sf_problem problem;
     *plan = NULL;
     SF_TRY(sf_problem_from(&problem, desc));
     skipfft_status status = sf_plan_for(plan, &problem, desc, model);
-    if (status == SKIPFFT_OK) {
-        sf_log_plan(*plan, kinds[desc->kind], desc->rank, desc->shape);
-    } else {
-        skipfft_plan_destroy(*plan);
-        *plan = NULL;
-    }
-    return status;
+    return sf_finish_plan(plan, status, kinds[desc->kind], desc->rank, desc->shape);
 }
 
 static skipfft_status create(skipfft_plan **plan, const skipfft_desc *given, size_t size) {
