@@ -203,7 +203,9 @@ enum {
     SKIPFFT_CORRELATE = 1 << 8,
     /* Elements are read or written by the functions in the descriptor's `callbacks`. */
     SKIPFFT_LOAD_CALLBACK = 1 << 9,
-    SKIPFFT_STORE_CALLBACK = 1 << 10
+    SKIPFFT_STORE_CALLBACK = 1 << 10,
+    /* The input of a C2C has real elements, as for NumPy's fft of a real array. */
+    SKIPFFT_REAL_INPUT = 1 << 11
 };
 
 /* What planning may spend. A plan's kernels never depend on what is cached, and never change. */

@@ -7,14 +7,12 @@ from typing import Any, NamedTuple
 
 from skipfft import _native
 from skipfft._arrays.family import (
-    Allocator,
     Array,
     Family,
     Layout,
     Shape,
     corner,
     is_gpu,
-    is_packed,
     packed_strides,
 )
 from skipfft._descriptor import describe
@@ -40,7 +38,7 @@ def working_dtypes(transform: Transform, dtype: str) -> tuple[str, str]:
         return (dtype_of(precision, is_complex(dtype)),) * 2
     if transform.kind == "r2c" and is_complex(dtype):
         raise TypeError("x must be a real sequence")
-    reads, writes = transform.kind != "r2c", transform.kind != "c2r"
+    reads, writes = transform.kind == "c2r" or is_complex(dtype), transform.kind != "c2r"
     return dtype_of(precision, reads), dtype_of(precision, writes)
 
 
@@ -100,34 +98,18 @@ class Planner:
             elsewhere = target and Target(target.strides, in_place=False)
             return self.compute(family, copy, transform, out, elsewhere)
 
-        convert = dtype != in_dtype == out_dtype and family.converter(device, shape, in_dtype)
-        if convert and not target and is_packed(layout) and shape == whole:
-            return self._within_copy(family, transform, in_dtype, layout, convert)
         if strides is None or dtype != in_dtype or 0 in shape:
             return through_copy
         out_strides = target.strides if target else packed_strides(out_shape)
         fields = describe(transform, shape, strides, out_strides, in_pairs)
         fields.update(device=device, precision=common_precision(dtype))
         fields["flags"] |= _native.IN_PLACE if target and target.in_place else 0
+        if transform.kind == "c2c" and not is_complex(dtype):
+            fields["flags"] |= _native.REAL_INPUT
         fields["effort"] = _native.EFFORT_DEFAULT if transform.is_r2r else self._effort
         if part != whole and not transform.is_r2r and _would_be_instant(fields):
             return through_copy
         return Runner(family, self._make_plan(**fields), device, out_shape, out_dtype).run
-
-    def _within_copy(
-        self, family: Family, transform: Transform, dtype: str, layout: Layout, convert: Allocator
-    ) -> Step:
-        """An input of another type is converted into the result, and transformed there."""
-        strides = packed_strides(layout[1])
-        in_place = Target(strides, in_place=True)
-        step = self._step_for(family, transform, dtype, (*layout[:2], strides), in_place)
-        address_of = family.address
-
-        def run(x: Array, address: int, out: Array | None) -> Array:
-            out = convert(x) if out is None else _deliver(x, out)
-            return step(out, address_of(out), out)
-
-        return run
 
     def _by_axis(self, family: Family, x: Array, transform: Transform) -> Array:
         """For more axes than a plan can have."""

@@ -56,8 +56,9 @@ static int group_axes(const sf_request *r, uint32_t *groups) {
 }
 
 static sf_array own_array(const sf_problem *p, int side) {
+    bool real_input = side == p->reversed && p->ends[side].scalars == 1;
     sf_array array = {side, p->ends[side].format,
-                      .real = p->is_r2r || (side != SF_SPECTRUM && p->real),
+                      .real = p->is_r2r || real_input || (side != SF_SPECTRUM && p->real),
                       .end = sf_is_bare(p) ? NULL : &p->ends[side]};
     memcpy(array.stride, p->stride[side], sizeof array.stride);
     return array;

@@ -15,7 +15,7 @@ static skipfft_status check_constants(const skipfft_desc *desc) {
     const uint32_t flags = SKIPFFT_IN_PLACE | SKIPFFT_REAL_SPECTRUM | SKIPFFT_DESCRIBE_ONLY |
                            SKIPFFT_SHIFT_INPUT | SKIPFFT_SHIFT_OUTPUT | SKIPFFT_COMPLEX_IN_FACTOR |
                            SKIPFFT_COMPLEX_OUT_FACTOR | SKIPFFT_LOAD_CALLBACK |
-                           SKIPFFT_STORE_CALLBACK;
+                           SKIPFFT_STORE_CALLBACK | SKIPFFT_REAL_INPUT;
     if ((unsigned)desc->kind > SKIPFFT_R2R)
         return sf_fail(SKIPFFT_INVALID_ARGUMENT, "unknown kind %d", (int)desc->kind);
     if ((unsigned)desc->precision > SKIPFFT_BF16)
@@ -28,6 +28,8 @@ static skipfft_status check_constants(const skipfft_desc *desc) {
         return sf_fail(SKIPFFT_INVALID_ARGUMENT, "the count of threads is %d", desc->threads);
     if (desc->flags & ~flags)
         return sf_fail(SKIPFFT_INVALID_ARGUMENT, "unknown flags 0x%x", desc->flags & ~flags);
+    if (desc->flags & SKIPFFT_REAL_INPUT && desc->kind != SKIPFFT_C2C)
+        return sf_fail(SKIPFFT_INVALID_ARGUMENT, "SKIPFFT_REAL_INPUT goes only with SKIPFFT_C2C");
     if (desc->rank < 1 || desc->rank > SKIPFFT_MAX_RANK)
         return sf_fail(SKIPFFT_INVALID_ARGUMENT, "the rank is %d, but must be from 1 to %d",
                        desc->rank, SKIPFFT_MAX_RANK);
@@ -214,9 +216,10 @@ skipfft_status sf_begin_problem(sf_problem *p, const skipfft_desc *desc) {
     };
     SF_TRY(read_axes(p, desc));
     SF_TRY(read_shape(p, desc));
+    bool real_signal = p->real || desc->flags & SKIPFFT_REAL_INPUT;
     for (int side = SF_SIGNAL; side <= SF_SPECTRUM; side++) {
         p->ends[side].format = p->format;
-        p->ends[side].scalars = p->is_r2r || (side == SF_SIGNAL && p->real) ? 1 : 2;
+        p->ends[side].scalars = p->is_r2r || (side == SF_SIGNAL && real_signal) ? 1 : 2;
         for (int d = 0; d < p->rank; d++)
             p->ends[side].count[d] = sf_side_length(p, side, d);
     }

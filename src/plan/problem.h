@@ -26,7 +26,7 @@ typedef struct {
  * The struct has no holes, and its bytes are a cache key. */
 typedef struct {
     sf_format format;
-    bool real;     /* the signal is */
+    bool real;     /* the signal is, and only half its spectrum is kept */
     bool reversed; /* the spectrum is the input */
     bool in_place;
     bool rows_coincide; /* in place, every tile's output covers only that tile's input */

@@ -43,8 +43,11 @@ problem draw_options(rng *random) {
     if (p.kind != SKIPFFT_C2C && rng_one_in(random, 6))
         p.flags |= SKIPFFT_REAL_SPECTRUM;
     p.direction = problem_default_direction(&p);
-    if (p.kind == SKIPFFT_C2C && rng_one_in(random, 2))
-        p.direction = SKIPFFT_INVERSE;
+    if (p.kind == SKIPFFT_C2C) {
+        const int64_t variety = rng_between(random, 0, 9);
+        p.direction = variety % 2 ? SKIPFFT_INVERSE : SKIPFFT_FORWARD;
+        p.flags |= variety < 2 ? SKIPFFT_REAL_INPUT : 0;
+    }
     if (rng_one_in(random, 3)) {
         p.in_shift = (int)rng_between(random, 0, 3);
         p.out_shift = (int)rng_between(random, 0, 3);

@@ -34,6 +34,12 @@ static const char *const corners[] = {
     "c2c f32 1x16x1 in=1000000000000,1,-7 out=0,1,0",
     "r2c f16 5x33 in_shift=1 out_shift=1",
     "c2r bf16 5x34 in_shift=1 out_shift=1",
+    "c2c f32 1 real_input in_place",
+    "c2c f32 3x1024 axes=1 real_input in_shift=1",
+    "c2c f64 24x30 real_input in_place",
+    "c2c f32 24x30 real_input in=60,2 in_place", /* the reals lie where the real parts will */
+    "c2c f32 40x50x60 real_input in=6000,120,2 in_place inverse",
+    "c2c f32 65537 real_input",
     "c2c f32 70001x2 axes=1", /* more rows than a grid's second dimension holds */
 };
 

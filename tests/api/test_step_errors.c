@@ -47,6 +47,15 @@ static void parts_that_do_not_fit_are_named_with_the_whole(void) {
     CHECK_REFUSED(invalid, "", OBLONG, ROWS, .out_start = SIZES(1, 0));
 }
 
+static void real_input_goes_only_where_it_means_something(void) {
+    const skipfft_status invalid = SKIPFFT_INVALID_ARGUMENT;
+    CHECK_REFUSED(invalid, "C2C", OBLONG, .kind = SKIPFFT_C2R, .flags = SKIPFFT_REAL_INPUT);
+    CHECK_REFUSED(invalid, "C2C", COSINES, .flags = SKIPFFT_REAL_INPUT);
+    CHECK_REFUSED(invalid, "real", OBLONG, .in_factor_strides = SIZES(0, 1),
+                  .flags = SKIPFFT_REAL_INPUT | SKIPFFT_COMPLEX_IN_FACTOR);
+    CHECK_CONVOLUTION_REFUSED(invalid, "flag", OBLONG, .flags = SKIPFFT_REAL_INPUT);
+}
+
 static void bad_cosine_transforms_are_refused(void) {
     const skipfft_status invalid = SKIPFFT_INVALID_ARGUMENT;
     CHECK_REFUSED(invalid, "r2r", OBLONG, .kind = SKIPFFT_R2R);
@@ -194,6 +203,7 @@ int main(int argc, char **argv) {
     test_begin_on_device(argc, argv);
     TEST_ADD(bad_steps_are_refused, 0);
     TEST_ADD(parts_that_do_not_fit_are_named_with_the_whole, 0);
+    TEST_ADD(real_input_goes_only_where_it_means_something, 0);
     TEST_ADD(bad_cosine_transforms_are_refused, 0);
     TEST_ADD(the_instant_effort_is_refused, 0);
     TEST_ADD(bad_convolutions_are_refused, 0);

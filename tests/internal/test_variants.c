@@ -27,6 +27,7 @@
     ON_BOTH(X, chunks, route->series->chunk < route->series->batch)                                \
     ON_BOTH(X, spill, pass->sides[SF_SIGNAL].spilled)                                              \
     ON_BOTH(X, staging, pass->sides[SF_SPECTRUM].staged)                                           \
+    ON_BOTH(X, real_input, pass->sides[SF_SIGNAL].real && !pass->halved && !pass->chirp_bound)     \
     ON_BOTH(X, long_real, pass->fold_radix > 0)                                                    \
     ON_BOTH(X, long_bluestein, pass->chirp_bound > 0)                                              \
     ON_BOTH(X, bluestein, pass->axes[0].method == SF_BLUESTEIN)

@@ -7,7 +7,7 @@
 bool problem_reads_reals(const problem *p) {
     if (p->convolves)
         return !(p->flags & SKIPFFT_COMPLEX);
-    return p->kind == SKIPFFT_R2C || p->kind == SKIPFFT_R2R;
+    return p->kind == SKIPFFT_R2C || p->kind == SKIPFFT_R2R || (p->flags & SKIPFFT_REAL_INPUT);
 }
 
 bool problem_writes_reals(const problem *p) {

@@ -24,6 +24,7 @@ static const struct {
 } flag_names[] = {
     {"in_place", SKIPFFT_IN_PLACE},
     {"real_spectrum", SKIPFFT_REAL_SPECTRUM},
+    {"real_input", SKIPFFT_REAL_INPUT},
     {"ifftshift", SKIPFFT_SHIFT_INPUT},
     {"fftshift", SKIPFFT_SHIFT_OUTPUT},
     {"complex_in_factor", SKIPFFT_COMPLEX_IN_FACTOR},

@@ -2,10 +2,10 @@
  *
  *     KIND PRECISION SHAPE [OPTION ...]       c2r f64 5x12x9 axes=2,0 in_place norm=ortho
  *
- * The options are forward, inverse, in_place, real_spectrum, tight, axes=A,B, in=S,T and out=S,T
- * (strides), norm=backward|ortho|forward|none, scale=X, scratch_limit=N, threads=N, arch=sm_NN,
- * in_shift=N and out_shift=N. The direction defaults to the one that the kind allows, or else to
- * forward.
+ * The options are forward, inverse, in_place, real_spectrum, real_input, tight, axes=A,B, in=S,T
+ * and out=S,T (strides), norm=backward|ortho|forward|none, scale=X, scratch_limit=N, threads=N,
+ * arch=sm_NN, in_shift=N and out_shift=N. The direction defaults to the one that the kind allows,
+ * or else to forward.
  *
  * The steps are in_shape=AxB, in_start=I,J, in_factor=S,T (strides), complex_in_factor, the same
  * four with out, ifftshift, fftshift, input=int8|uint8|int16|uint16 and output=magnitude|power.

@@ -51,10 +51,6 @@ class Family(ABC):
         out[corner(x.shape)] = x
         return out
 
-    def converter(self, device: int, shape: Shape, dtype: str) -> Allocator | None:
-        """What makes a writable copy of a packed array in another type, in one quick call."""
-        return None
-
     def will_overwrite(self, out: Array) -> None:
         """Raises unless the caller's array may be written."""
         self.address(out)

@@ -1,7 +1,6 @@
 """CuPy's arrays. Their attributes say what DLPack would, in less time."""
 
 import functools
-import operator
 from collections.abc import Callable
 
 import cupy
@@ -39,9 +38,6 @@ class CuPy(Family):
             raise ValueError(f"the array is on GPU {index}, not on CuPy's current device")
 
         return allocate
-
-    def converter(self, device: int, shape: Shape, dtype: str) -> Allocator:
-        return operator.methodcaller("astype", cupy.dtype(dtype))
 
     def stream_finder(self, device: int) -> Callable[[], int]:
         current_stream, index = cupy.cuda.get_current_stream, device - _native.FIRST_GPU

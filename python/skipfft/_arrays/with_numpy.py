@@ -18,9 +18,6 @@ class NumPy(Family):
         parsed = numpy.dtype(dtype)
         return lambda like: numpy.empty(shape, parsed)
 
-    def converter(self, device: int, shape: Shape, dtype: str) -> Allocator:
-        return lambda x: numpy.array(x, dtype, order="C")
-
     def dtype_name(self, dtype: Any) -> str:
         return str(dtype.name) if dtype.isnative else f"{dtype.name} with swapped bytes"
 

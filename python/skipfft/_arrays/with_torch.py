@@ -61,10 +61,6 @@ class PyTorch(Family):
 
         return allocate
 
-    def converter(self, device: int, shape: Shape, dtype: str) -> Allocator:
-        allocate = self.allocator(device, shape, dtype)
-        return lambda x: allocate(x).copy_(x)
-
     def stream_finder(self, device: int) -> Callable[[], int]:
         if not is_gpu(device):
             return super().stream_finder(device)
