@@ -5,21 +5,26 @@
 
 #include "failure.h"
 
-enum { KIB = 1 << 10, MIB = 1 << 20, SHARE_PER_NATIVE_SCRATCH = 16, FINEST_FOR_MEMORY = 64 };
+enum {
+    KIB = 1 << 10,
+    MIB = 1 << 20,
+    SHARE_PER_NATIVE_SCRATCH = 16,
+    FINEST_WITHOUT_SPLITS = 64,
+    FINEST = 256
+};
 
 /* The rest of the 3.5 is for tables, and for the buffers of MPI itself. */
 static const double peak_shares = 3.4;
 
 typedef struct taste {
     int64_t chunk_bytes, most_chunks;
-    int64_t message_bytes;  /* below this, a message costs more than copying it */
-    int64_t slight_scratch; /* too little to slow anything down for */
+    int64_t message_bytes; /* below this, a message costs more than copying it */
 } taste;
 
 /* A CPU wants a chunk to stay in its cache until it is sent. A GPU wants few launches: eight chunks
  * hide all but an eighth of the work. Its figures are estimates that no timing has tested. */
-static const taste on_host = {2 * MIB, 32, 32 * KIB, 256 * KIB};
-static const taste on_a_gpu = {8 * MIB, 8, MIB, 16 * MIB};
+static const taste on_host = {2 * MIB, 32, 32 * KIB};
+static const taste on_a_gpu = {8 * MIB, 8, MIB};
 
 grain grain_for_speed(const task *t, bool on_gpu, int chunks) {
     const taste *likes = on_gpu ? &on_a_gpu : &on_host;
@@ -31,29 +36,37 @@ grain grain_for_speed(const task *t, bool on_gpu, int chunks) {
                    .splits_stages = chunks > 0, .least_run_bytes = likes->message_bytes};
 }
 
-size_t native_scratch_limit(const task *t, int rank) {
-    return (size_t)most_of(task_share(t, rank) / SHARE_PER_NATIVE_SCRATCH, 64 * KIB);
+/* Along several axes, a C2R may need room for one whole transform. */
+int64_t native_scratch_limit(const schedule *s, const task *t, int rank) {
+    int64_t limit = most_of(1, task_share(t, rank) / SHARE_PER_NATIVE_SCRATCH);
+    for (const step *next = s->steps; next < s->steps + s->count; next++) {
+        if (next->what != STEP_TRANSFORM || next->kind != SKIPFFT_C2R)
+            continue;
+        int64_t bytes = (next->count[LAST_AXIS] / 2 + 1) * task_element_bytes(t, false);
+        for (int axis = 0; axis < LAST_AXIS; axis++)
+            bytes *= next->axes >> axis & 1 ? next->count[axis] : 1;
+        limit = most_of(limit, bytes);
+    }
+    return limit;
 }
 
 /* In shares. */
-static double overdraft(const schedule *s, const task *t, int rank, bool on_gpu) {
-    int64_t scratch = schedule_offset(s, AREAS);
-    if (scratch <= (on_gpu ? on_a_gpu : on_host).slight_scratch)
-        return 0;
+static double overdraft(const schedule *s, const task *t, int rank) {
     int64_t in = task_box_bytes(t, rank, false), out = task_box_bytes(t, rank, true);
-    int64_t peak = scratch + (t->in_place ? most_of(in, out) : in + out);
-    peak += (int64_t)native_scratch_limit(t, rank);
+    int64_t peak = schedule_offset(s, AREAS) + native_scratch_limit(s, t, rank) +
+                   (t->in_place ? most_of(in, out) : in + out);
     return fmax(0, (double)peak / (double)most_of(1, task_share(t, rank)) - peak_shares);
 }
 
 /* More chunks are tried before further passes. */
 static bool refine(grain *g) {
-    bool finest = g->chunks >= FINEST_FOR_MEMORY;
-    if (finest && g->splits_stages)
-        return false;
-    g->chunks = finest ? FINEST_FOR_MEMORY / 4 : 2 * g->chunks;
-    g->splits_stages |= finest;
-    return true;
+    if (g->chunks < FINEST_WITHOUT_SPLITS || g->splits_stages) {
+        g->chunks *= 2;
+    } else {
+        g->chunks = FINEST_WITHOUT_SPLITS / 8;
+        g->splits_stages = true;
+    }
+    return g->chunks <= FINEST;
 }
 
 static skipfft_status remake(schedule *made, int first_rank, int count, const task *t, grain g) {
@@ -66,7 +79,7 @@ static skipfft_status remake(schedule *made, int first_rank, int count, const ta
 }
 
 skipfft_status schedules_within_memory(schedule *made, int first_rank, int count, const task *t,
-                                       grain *g, bool on_gpu, const ballot *others) {
+                                       grain *g, const ballot *others) {
     const double worth_slowing = 0.05;
     skipfft_status status = SKIPFFT_OK;
     double lowest = INFINITY;
@@ -76,7 +89,7 @@ skipfft_status schedules_within_memory(schedule *made, int first_rank, int count
         keep_first(&status, remake(made, first_rank, count, t, tried));
         double excess = 0;
         for (int i = 0; i < count; i++)
-            excess = fmax(excess, overdraft(&made[i], t, first_rank + i, on_gpu));
+            excess = fmax(excess, overdraft(&made[i], t, first_rank + i));
         excess = others ? others->largest(others->self, excess) : excess;
         if (excess == 0 || excess < lowest - worth_slowing) {
             *g = tried;

@@ -19,9 +19,9 @@ grain grain_for_speed(const task *t, bool on_gpu, int chunks);
  * rank's input, output and scratch exceed 3.5 times its share; or else with the one that comes
  * closest. `others` is NULL if there is no other process. They are the caller's to destroy. */
 skipfft_status schedules_within_memory(schedule *made, int first_rank, int count, const task *t,
-                                       grain *g, bool on_gpu, const ballot *others);
+                                       grain *g, const ballot *others);
 
 /* The part of that memory which is set aside for skipfft's own plans. */
-size_t native_scratch_limit(const task *t, int rank);
+int64_t native_scratch_limit(const schedule *s, const task *t, int rank);
 
 #endif

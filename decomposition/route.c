@@ -189,7 +189,7 @@ static bool is_thin(const task *t, const stage *s, int chunks) {
 }
 
 static void split_thin_stages(const task *t, route *way, int chunks) {
-    for (int i = 0; i < way->count - 1; i++) {
+    for (int i = 0; i < way->count && way->count > 1; i++) {
         unsigned axes = way->stages[i].axes;
         unsigned first = t->kind != SKIPFFT_C2R && axes & ROWS ? ROWS : axes & -axes;
         if (axes == first || !is_thin(t, &way->stages[i], chunks))
@@ -212,20 +212,37 @@ static bool should_swap(const task *t, const stage *from, const stage *to) {
     return ((gathered & ~ROWS ? gathered : scattered) & ~ROWS) == 1U << 1;
 }
 
+/* In place, results must not land on input that is still to be read. */
+static void choose_rest(const task *t, route *way) {
+    int first = way->stages[0].axes ? 0 : 1;
+    if (route_transforms_at(way, first + 1)) {
+        way->resting = first + 1;
+    } else if (t->in_place && way->count > 1) {
+        way->resting = 1;
+        if (first == 0)
+            repeat_stage(way, 1);
+    }
+}
+
+/* A third stage gathers from the resting array, whose order the second cannot change. */
+static bool keeps_order(const route *way, int index) {
+    return way->resting && route_transforms_at(way, way->resting + 1) &&
+           (index == way->resting || index == way->count - 1);
+}
+
 route route_find(const task *t, grain g) {
     route way = search(t);
     if (g.splits_stages)
         split_thin_stages(t, &way, g.chunks);
-    /* Results must not land on input that is still to be read. */
-    if (t->in_place && way.count == 2 && !way.stages[1].axes)
-        repeat_stage(&way, 1);
+    choose_rest(t, &way);
     bool real = t->kind == SKIPFFT_R2C;
     for (int i = 0; i < way.count; i++) {
         stage *s = &way.stages[i];
         s->real_before = real;
         real ^= t->kind != SKIPFFT_C2C && stage_transforms(s, LAST_AXIS);
         s->real_after = real;
-        s->swapped = i + 1 < way.count && should_swap(t, s, s + 1);
+        s->swapped =
+            keeps_order(&way, i) ? s[-1].swapped : i + 1 < way.count && should_swap(t, s, s + 1);
     }
     return way;
 }

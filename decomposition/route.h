@@ -10,9 +10,6 @@
 /* What one rank brings. */
 typedef struct party {
     holding in, out;
-    /* The bytes of each with their padding; 0 where gaps may hold something else. The output's
-     * serve as scratch until the result is due. */
-    int64_t in_room, out_room;
 } party;
 
 /* The input boxes must tile their grid, and so must the output boxes. */
@@ -55,6 +52,7 @@ enum { MOST_STAGES = AXES + 2 };
 typedef struct route {
     int count;
     stage stages[MOST_STAGES];
+    int resting; /* the stage whose data lies whole in the scratch; 0 if there is none */
 } route;
 
 route route_find(const task *t, grain g);
@@ -72,6 +70,10 @@ box stage_box(const task *t, const stage *s, int rank, bool real);
 
 static inline bool stage_transforms(const stage *s, int axis) {
     return s->axes >> axis & 1;
+}
+
+static inline bool route_transforms_at(const route *way, int index) {
+    return index < way->count && way->stages[index].axes;
 }
 
 #endif

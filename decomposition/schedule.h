@@ -1,6 +1,9 @@
 /* One rank's part in a route, as a list of steps. Making it touches no device.
  *
- * A stage works chunk by chunk, and one chunk travels while the next is transformed. */
+ * The data goes from the input to the output in one round, or in two with a rest in the scratch
+ * between them. A round does one stage: it gathers, transforms and scatters one chunk after
+ * another, so only the resting array holds a rank's whole part. Of three stages, the second is done
+ * there, in place. */
 #ifndef DECOMPOSITION_SCHEDULE_H
 #define DECOMPOSITION_SCHEDULE_H
 
@@ -11,11 +14,12 @@ typedef enum area {
     AREA_OUTPUT,
     AREA_FACTOR,
 
-    /* The rest is scratch. Stages take turns between the first of it and the output. */
-    AREA_STAGE,
-    AREA_OVERFLOW, /* for what the output has no room for */
-    AREA_CHUNK,
-    AREA_OTHER_CHUNK,
+    /* The others are scratch. */
+    AREA_RESTING,
+    AREA_LINES, /* a chunk before its transform */
+    AREA_OTHER_LINES,
+    AREA_RESULT,
+    AREA_OTHER_RESULT,
     AREA_PACKED,
     AREA_RECEIVED,
     AREA_NATIVE, /* for skipfft's plans */

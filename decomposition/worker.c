@@ -116,7 +116,7 @@ void worker_bind(worker *w, const void *in, void *out, const void *factor, void 
     w->areas[AREA_INPUT] = (char *)in;
     w->areas[AREA_OUTPUT] = out;
     w->areas[AREA_FACTOR] = (char *)factor;
-    for (area which = AREA_STAGE; which < AREAS; which++)
+    for (area which = AREA_RESTING; which < AREAS; which++)
         w->areas[which] = w->program.area_bytes[which] > 0
                               ? (char *)scratch + schedule_offset(&w->program, which)
                               : NULL;

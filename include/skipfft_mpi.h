@@ -86,7 +86,7 @@ typedef struct skipfft_mpi_desc {
     const skipfft_mpi_box *in_box, *out_box;
 
     /* They must be positive. NULL means packed in row-major order; in place, a real box with whole
-     * rows has them padded to 2(n/2+1). An output without gaps saves scratch. */
+     * rows has them padded to 2(n/2+1). */
     const int64_t *in_strides, *out_strides;
 
     double scale;
@@ -146,7 +146,7 @@ typedef struct skipfft_mpi_call {
 
 /* Returns when the result is complete; `call` may be NULL. `in` and `out` point to the first
  * elements of this rank's boxes, and are ignored where those are empty. Out of place, the input is
- * never written. An output without gaps is aligned to a complex element even if it is real. */
+ * never written. */
 #define skipfft_mpi_execute(plan, direction, in, out, ...)                                         \
     skipfft_mpi_execute_sized(plan, direction, in, out, __VA_ARGS__, sizeof(skipfft_mpi_call))
 SKIPFFT_API skipfft_status skipfft_mpi_execute_sized(skipfft_mpi_plan *plan,

@@ -17,10 +17,9 @@ static skipfft_status check_array(const skipfft_mpi_plan *p, const void *memory,
 static skipfft_status check_data(const skipfft_mpi_plan *p, const void *in, const void *out) {
     const task *t = &p->job;
     uint64_t in_bytes = p->info.input_bytes, out_bytes = p->info.output_bytes;
-    bool solid = p->parties[p->all.rank].out_room > 0;
+    bool solid = p->rooms.out > 0;
     TRY(check_array(p, in, in_bytes, task_element_bytes(t, t->kind == SKIPFFT_R2C), "input"));
-    TRY(check_array(p, out, out_bytes, task_element_bytes(t, t->kind == SKIPFFT_C2R && !solid),
-                    "output"));
+    TRY(check_array(p, out, out_bytes, task_element_bytes(t, t->kind == SKIPFFT_C2R), "output"));
     if (in_bytes == 0 || out_bytes == 0)
         return SKIPFFT_OK;
     if (t->in_place)

@@ -22,7 +22,7 @@ static skipfft_status make_schedule(skipfft_mpi_plan *p, int chunks) {
     grain g = grain_for_speed(&p->job, on_gpu, chunks);
     skipfft_status status =
         chunks ? schedule_create(&p->local.program, &p->job, g, p->all.rank)
-               : schedules_within_memory(&p->local.program, p->all.rank, 1, &p->job, &g, on_gpu,
+               : schedules_within_memory(&p->local.program, p->all.rank, 1, &p->job, &g,
                                          &(ballot){largest_in_team, &p->all});
     p->info.chunks = g.chunks;
     return status;
@@ -33,10 +33,10 @@ static skipfft_status prepare_work(skipfft_mpi_plan *p, const skipfft_mpi_desc *
                            .norm = desc->norm,
                            .flags = desc->flags & SKIPFFT_DESCRIBE_ONLY,
                            .scale = desc->scale,
-                           .scratch_limit = native_scratch_limit(&p->job, p->all.rank),
                            .effort = desc->effort,
                            .threads = desc->threads};
     TRY(make_schedule(p, desc->chunks));
+    common.scratch_limit = (size_t)native_scratch_limit(&p->local.program, &p->job, p->all.rank);
     TRY(worker_prepare(&p->local, &p->lanes, &common));
     size_t bytes = worker_scratch_bytes(&p->local);
     if (bytes == 0 || desc->flags & (SKIPFFT_DESCRIBE_ONLY | SKIPFFT_MPI_CALLER_SCRATCH))
@@ -69,8 +69,8 @@ static void describe(skipfft_mpi_plan *p, int rank) {
     info->out_box = box_to(rank, own->out.region);
     memcpy(info->in_strides, own->in.strides + AXES - rank, (size_t)rank * sizeof(int64_t));
     memcpy(info->out_strides, own->out.strides + AXES - rank, (size_t)rank * sizeof(int64_t));
-    info->input_bytes = bytes_to_allocate(t, &own->in, own->in_room, t->kind == SKIPFFT_R2C);
-    info->output_bytes = bytes_to_allocate(t, &own->out, own->out_room, t->kind == SKIPFFT_C2R);
+    info->input_bytes = bytes_to_allocate(t, &own->in, p->rooms.in, t->kind == SKIPFFT_R2C);
+    info->output_bytes = bytes_to_allocate(t, &own->out, p->rooms.out, t->kind == SKIPFFT_C2R);
     info->share_bytes = (uint64_t)task_share(t, p->all.rank);
     info->scratch_bytes = worker_scratch_bytes(&p->local);
     info->pinned_bytes = (uint64_t)p->messages.pinned_bytes;
@@ -80,7 +80,7 @@ static void describe(skipfft_mpi_plan *p, int rank) {
 static skipfft_status build(skipfft_mpi_plan *p, const skipfft_mpi_desc *desc) {
     party own;
     p->flags = desc->flags;
-    skipfft_status status = request_read(desc, &p->all, &p->job, &own);
+    skipfft_status status = request_read(desc, &p->all, &p->job, &own, &p->rooms);
     TRY(team_agree(&p->all, status == SKIPFFT_OK ? queue_open(&p->lanes, desc->device) : status));
     TRY(request_compare(desc, &p->all, &p->job, p->lanes.device));
     TRY(team_gather(&p->all, &own, sizeof own, (void **)&p->parties));

@@ -2,12 +2,14 @@
 #define MPI_PLAN_H
 
 #include "exchange.h"
+#include "request.h"
 
 struct skipfft_mpi_plan {
     team all;
     uint32_t flags;
     task job;
     party *parties;
+    rooms rooms;
     skipfft_mpi_info info;
 
     queue lanes;

@@ -127,7 +127,8 @@ static bool is_nested(const holding *h) {
     return true;
 }
 
-skipfft_status request_read(const skipfft_mpi_desc *desc, const team *all, task *t, party *own) {
+skipfft_status request_read(const skipfft_mpi_desc *desc, const team *all, task *t, party *own,
+                            rooms *room) {
     box grid;
     TRY(check_options(desc));
     TRY(grid_from(desc->rank, desc->shape, &grid));
@@ -151,9 +152,9 @@ skipfft_status request_read(const skipfft_mpi_desc *desc, const team *all, task 
                 .transposed = desc->flags & SKIPFFT_MPI_TRANSPOSED_OUTPUT};
     int64_t owned;
     TRY(read_side(&in, t, all, &own->in, &owned));
-    own->in_room = owned * task_element_bytes(t, in.real);
+    room->in = owned * task_element_bytes(t, in.real);
     TRY(read_side(&out, t, all, &own->out, &owned));
-    own->out_room = owned * task_element_bytes(t, out.real);
+    room->out = owned * task_element_bytes(t, out.real);
     if (!is_nested(&own->out))
         return failure(SKIPFFT_INVALID_LAYOUT,
                        "the output's strides make its axes overlap or interleave");

@@ -111,13 +111,12 @@ static skipfft_status make_schedules(spread *s, int way, int format) {
     int after = format_after(s, format);
     for (int gpu = 0; gpu < t.ranks; gpu++)
         parties[gpu] = (party){slab_for(s, format, gpu, t.kind == SKIPFFT_R2C),
-                               slab_for(s, after, gpu, t.kind == SKIPFFT_C2R),
-                               .out_room = (int64_t)spread_bytes(s, after, gpu)};
+                               slab_for(s, after, gpu, t.kind == SKIPFFT_C2R)};
     /* A grid that never leaves the first GPU would else get one plan, for in place only. */
     t.loopback = box_volume(parties[1].in.region) + box_volume(parties[1].out.region) == 0;
     bool on_gpu = s->parts[0].lanes.device == SKIPFFT_DEVICE_CUDA;
     grain g = grain_for_speed(&t, on_gpu, 0);
-    skipfft_status status = schedules_within_memory(programs, 0, t.ranks, &t, &g, on_gpu, NULL);
+    skipfft_status status = schedules_within_memory(programs, 0, t.ranks, &t, &g, NULL);
     for (int gpu = 0; gpu < t.ranks; gpu++)
         s->workers[way][gpu].program = programs[gpu];
     s->has_way[way] = true;

@@ -8,16 +8,15 @@
 #include "grain.h"
 #include "harness.h"
 
-static party packed_party(const task *t, box in, box out) {
-    return (party){holding_packed(in, false), holding_packed(out, false),
-                   .out_room = box_volume(out) * task_element_bytes(t, t->kind == SKIPFFT_C2R)};
+static party packed_party(box in, box out) {
+    return (party){holding_packed(in, false), holding_packed(out, false)};
 }
 
 /* With what skipfft's own plans may take. */
 static double peak_shares(const task *t, const schedule *s, int rank) {
     int64_t in = task_box_bytes(t, rank, false), out = task_box_bytes(t, rank, true);
     int64_t peak = schedule_offset(s, AREAS) + (t->in_place ? most_of(in, out) : in + out);
-    return (double)(peak + (int64_t)native_scratch_limit(t, rank)) / (double)task_share(t, rank);
+    return (double)(peak + native_scratch_limit(s, t, rank)) / (double)task_share(t, rank);
 }
 
 static const step *next_of(const schedule *s, int64_t *at, action what, int peer) {
@@ -54,11 +53,11 @@ static void check_random_task(const void *seed) {
     draw_boxes(&random, task_grid(&t, t.kind == SKIPFFT_R2C), t.ranks, in);
     draw_boxes(&random, task_grid(&t, t.kind == SKIPFFT_C2R), t.ranks, out);
     for (int rank = 0; rank < t.ranks; rank++)
-        parties[rank] = packed_party(&t, in[rank], out[rank]);
+        parties[rank] = packed_party(in[rank], out[rank]);
 
     schedule all[MOST_TEST_RANKS];
     grain g = grain_for_speed(&t, on_gpu, 0);
-    CHECK(schedules_within_memory(all, 0, t.ranks, &t, &g, on_gpu, NULL) == SKIPFFT_OK);
+    CHECK(schedules_within_memory(all, 0, t.ranks, &t, &g, NULL) == SKIPFFT_OK);
     for (int rank = 0; rank < t.ranks; rank++) {
         CHECKF(peak_shares(&t, &all[rank], rank) <= 3.5,
                "rank %d of %d needs %.2f shares of %" PRId64 "x%" PRId64 "x%" PRId64
@@ -96,11 +95,10 @@ static void check_traffic(const void *data) {
     task t = {.shape = {2048, 2048, 2048}, .ranks = c->outer * c->inner, .parties = parties};
     box grid = task_grid(&t, false);
     for (int rank = 0; rank < t.ranks; rank++)
-        parties[rank] =
-            packed_party(&t, box_by(c, c->in, grid, rank), box_by(c, c->out, grid, rank));
+        parties[rank] = packed_party(box_by(c, c->in, grid, rank), box_by(c, c->out, grid, rank));
     schedule s;
     grain g = grain_for_speed(&t, true, 0);
-    CHECK(schedules_within_memory(&s, 0, 1, &t, &g, true, NULL) == SKIPFFT_OK);
+    CHECK(schedules_within_memory(&s, 0, 1, &t, &g, NULL) == SKIPFFT_OK);
     double sent = (double)s.sent_bytes / (double)task_share(&t, 0);
     CHECKF(s.exchanges == c->exchanges, "%d exchanges", s.exchanges);
     CHECKF(fabs(sent - c->shares) < 1e-9, "it sends %f shares, not %f", sent, c->shares);
