@@ -129,13 +129,22 @@ static choice cheapest_middle(const task *t, choice so_far, unsigned remaining, 
     return best;
 }
 
+/* The spectrum of very short real rows takes up to twice their room. */
+static bool outgrows_a_share(const task *t, const stage *s) {
+    bool outgrows = false;
+    for (int rank = 0; rank < t->ranks; rank++)
+        outgrows |= box_volume(stage_box(t, s, rank, false)) * task_element_bytes(t, false) >
+                    task_share(t, rank) + task_share(t, rank) / 4;
+    return outgrows;
+}
+
 /* Gives one of the caller's two sets of boxes all that it can do. */
 static stage end_stage(const task *t, stage_boxes boxes, bool real, unsigned remaining) {
     stage s = {.boxes = boxes};
     unsigned axes = t->loopback ? 0 : whole_axes(t, &s, real) & remaining;
     s.axes = may_take(t, axes, remaining) ? axes : 0;
     s.whole_rows = stage_transforms(&s, LAST_AXIS);
-    return s;
+    return s.whole_rows && outgrows_a_share(t, &s) ? (stage){.boxes = boxes} : s;
 }
 
 static unsigned axes_to_transform(const task *t) {

@@ -30,6 +30,10 @@ typedef struct builder {
     area result_area; /* where the next chunk's transform goes */
 } builder;
 
+static int64_t rounded_up(int64_t value, int64_t unit) {
+    return (value + unit - 1) / unit * unit;
+}
+
 /* ---- Where any rank keeps its data ---- */
 
 static array resting_array(const builder *b, area within, int rank) {
@@ -189,6 +193,8 @@ static void visit_piece(builder *b, visit what, const piece *p, int64_t *staged)
     }
     bool sends = what == PACK || what == SEND;
     const array *own = sends ? &p->from : &p->to;
+    /* Real pieces of one leg may precede complex ones of the other. */
+    *staged = rounded_up(*staged, own->element_bytes);
     array packed = {holding_packed(p->region, p->swapped), sends ? AREA_PACKED : AREA_RECEIVED,
                     *staged, own->element_bytes};
     bool direct = run_within(own, p) >= message_length(b, p);
@@ -325,7 +331,7 @@ int64_t schedule_offset(const schedule *s, area which) {
     int64_t offset = 0;
     for (area next = AREA_RESTING + 1; next <= which; next++) {
         int64_t unit = next < AREAS && s->area_bytes[next] >= LARGE ? LINE : ELEMENT;
-        offset = (offset + s->area_bytes[next - 1] + unit - 1) / unit * unit;
+        offset = rounded_up(offset + s->area_bytes[next - 1], unit);
     }
     return offset;
 }

@@ -94,7 +94,8 @@ typedef struct skipfft_mpi_desc {
     int32_t threads;
 
     skipfft_mpi_exchange exchange;
-    /* How many chunks a rank's data travels in, up to 1024. Zero leaves it to the planner. */
+    /* How many chunks a rank's data travels in, up to 1024. Zero leaves it to the planner, which
+     * bounds the memory. */
     int32_t chunks;
     /* Longer messages are sent in several. It is at most 2^30, which zero means too. */
     size_t message_bytes;

@@ -47,3 +47,8 @@ void draw_boxes(rng *random, box grid, int ranks, box *boxes) {
     for (int rank = 0; rank < ranks; rank++)
         boxes[shuffled ? owners[rank] : rank] = drawn[rank];
 }
+
+bool has_enough_lines(box grid, int ranks) {
+    int64_t longest = most_of(grid.count[0], most_of(grid.count[1], grid.count[LAST_AXIS]));
+    return box_volume(grid) / longest >= 16 * ranks;
+}

@@ -10,4 +10,7 @@ enum { MOST_TEST_RANKS = 8 };
 /* Slabs, pencils, even bricks, or uneven boxes of which some may be empty, in any order. */
 void draw_boxes(rng *random, box grid, int ranks, box *boxes);
 
+/* Whether docs/distributed.md promises the bound on memory for this complex grid. */
+bool has_enough_lines(box grid, int ranks);
+
 #endif

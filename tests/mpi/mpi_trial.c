@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "accuracy.h"
+#include "draw.h"
 
 enum { POISON = 0xff, GUARD_BYTES = 256 };
 
@@ -122,6 +123,19 @@ static void run(skipfft_mpi_plan *plan, const skipfft_mpi_desc *desc, const skip
     free(after);
 }
 
+static void check_memory(const skipfft_mpi_desc *desc, const skipfft_mpi_info *info, const side *in,
+                         const side *out, int ranks) {
+    const int64_t *shape = (desc->kind == SKIPFFT_R2C ? out : in)->whole.shape;
+    box grid = {.count = {shape[0], shape[1], desc->rank == AXES ? shape[LAST_AXIS] : 1}};
+    int64_t in_bytes = layout_count(&in->own) * in->own.element_bytes;
+    int64_t out_bytes = layout_count(&out->own) * out->own.element_bytes;
+    int64_t held =
+        desc->flags & SKIPFFT_IN_PLACE ? most_of(in_bytes, out_bytes) : in_bytes + out_bytes;
+    double shares = (double)((uint64_t)held + info->scratch_bytes) / (double)info->share_bytes;
+    if (desc->chunks == 0 && has_enough_lines(grid, ranks))
+        CHECKF(shares <= 3.5, "the peak is %.2f shares", shares);
+}
+
 void check_transform(MPI_Comm comm, const skipfft_mpi_desc *desc, skipfft_direction direction,
                      rng random) {
     skipfft_mpi_plan *plan;
@@ -137,6 +151,7 @@ void check_transform(MPI_Comm comm, const skipfft_mpi_desc *desc, skipfft_direct
     problem p = problem_from_desc(&whole, direction);
     side in = side_of(layout_of_input(&p), &info.in_box, info.in_strides);
     side out = side_of(layout_of_output(&p), &info.out_box, info.out_strides);
+    check_memory(desc, &info, &in, &out, size_of(comm));
     layout_fill(&in.whole, in.grid, &random, 1);
     run(plan, desc, &info, direction, &in, &out);
     skipfft_mpi_plan_destroy(plan);

@@ -37,6 +37,14 @@ static bool messages_match(const schedule *sender, int from, const schedule *rec
     }
 }
 
+static bool copies_are_aligned(const schedule *s) {
+    bool aligned = true;
+    for (const step *next = s->steps; next < s->steps + s->count; next++)
+        if (next->what == STEP_COPY)
+            aligned &= (next->from.offset | next->to.offset) % next->element_bytes == 0;
+    return aligned;
+}
+
 static void check_random_task(const void *seed) {
     rng random = *(const rng *)seed;
     party parties[MOST_TEST_RANKS];
@@ -45,10 +53,11 @@ static void check_random_task(const void *seed) {
     t.precision = (skipfft_precision)rng_between(&random, SKIPFFT_F32, SKIPFFT_F64);
     t.ranks = (int)rng_between(&random, 1, MOST_TEST_RANKS);
     t.in_place = rng_one_in(&random, 4);
-    /* Large enough for the scratch to count. */
-    int64_t shortest = flat ? (on_gpu ? 8192 : 1024) : (on_gpu ? 400 : 100);
-    for (int axis = 0; axis < AXES; axis++)
-        t.shape[axis] = flat && axis == 0 ? 1 : rng_log_between(&random, shortest, 4 * shortest);
+    do {
+        for (int axis = 0; axis < AXES; axis++)
+            t.shape[axis] =
+                flat && axis == 0 ? 1 : rng_log_between(&random, 2, flat ? 32768 : 1600);
+    } while (!has_enough_lines(task_grid(&t, false), t.ranks));
     box in[MOST_TEST_RANKS], out[MOST_TEST_RANKS];
     draw_boxes(&random, task_grid(&t, t.kind == SKIPFFT_R2C), t.ranks, in);
     draw_boxes(&random, task_grid(&t, t.kind == SKIPFFT_C2R), t.ranks, out);
@@ -64,6 +73,7 @@ static void check_random_task(const void *seed) {
                " in %d chunks",
                rank, t.ranks, peak_shares(&t, &all[rank], rank), t.shape[0], t.shape[1], t.shape[2],
                g.chunks);
+        CHECK(copies_are_aligned(&all[rank]));
         for (int peer = 0; peer < t.ranks; peer++)
             CHECK(messages_match(&all[rank], rank, &all[peer], peer));
     }

@@ -61,7 +61,7 @@ static skipfft_mpi_desc draw_options(rng *random, MPI_Comm comm) {
     desc.norm = (skipfft_norm)rng_between(random, SKIPFFT_NORM_BACKWARD, SKIPFFT_NORM_NONE);
     desc.scale = rng_one_in(random, 3) ? -2.5 : 0;
     desc.rank = rng_one_in(random, 3) ? 2 : 3;
-    desc.chunks = rng_one_in(random, 3) ? 0 : (int32_t)rng_between(random, 1, 6);
+    desc.chunks = rng_one_in(random, 2) ? 0 : (int32_t)rng_between(random, 1, 6);
     desc.message_bytes = rng_one_in(random, 4) ? (size_t)rng_between(random, 100, 999) : 0;
     for (size_t i = 0; i < COUNT_OF(flags); i++)
         desc.flags |= rng_one_in(random, 4) ? flags[i] : 0;
@@ -73,7 +73,7 @@ static skipfft_mpi_desc draw_options(rng *random, MPI_Comm comm) {
 static void check_random_transform(MPI_Comm comm, rng random) {
     skipfft_mpi_desc desc = draw_options(&random, comm);
     int64_t shape[AXES] = {0};
-    int64_t longest = desc.rank == 2 ? test_by_device(70, 50, 900) : test_by_device(18, 14, 90);
+    int64_t longest = desc.rank == 2 ? test_by_device(250, 150, 900) : test_by_device(30, 24, 90);
     for (int axis = 0; axis < desc.rank; axis++)
         shape[axis] = rng_between(&random, 1, rng_one_in(&random, 8) ? 2 : longest);
     desc.shape = shape;
