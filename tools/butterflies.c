@@ -5,6 +5,7 @@
  */
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "cpu/kernels.h"
 #include "kernel/butterfly.h"
@@ -51,17 +52,18 @@ static const struct {
              {"LATER", "SF_SPLIT", "loops", "[1][SF_SPLIT]", "1", true},
              {"LATER", "SF_INTERLEAVED", "loops", "[1][SF_INTERLEAVED]", "1", true},
              {"LATER", "SF_SCATTERED", "loops", "[1][SF_SCATTERED]", "CAN_SCATTER", true},
-             {"ONLY", "SF_INTERLEAVED", "only", "[SF_INTERLEAVED]", "1", false},
-             {"ONLY", "SF_SCATTERED", "only", "[SF_SCATTERED]", "CAN_SCATTER", false}};
+             {"ONLY", "SF_INTERLEAVED", "only", "", "1", false},
+             {"ROWS", "SF_SCATTERED", "rows", "", "1", false}};
 
 static void write_kind(int kind, sf_text *text, sf_text *table) {
     const char *stage = kinds[kind].stage, *layout = kinds[kind].layout;
     sf_print(text, "#if %s\n#define LOAD %s_LOAD\n#define STORE %s_STORE\n", kinds[kind].condition,
              stage, stage);
     sf_print(table, "#if %s\n", kinds[kind].condition);
-    for (int radix = 1; radix <= SF_LARGEST_BUTTERFLY; radix++) {
-        sf_print(text, "static void %s_%s_%d(const sf_sweep *sweep) {\nEACH_%s(%d, %s) {\n", stage,
-                 layout, radix, stage, radix, layout);
+    const bool rows = strcmp(stage, "ROWS") == 0;
+    for (int radix = rows ? 2 : 1; radix <= SF_LARGEST_BUTTERFLY; radix++) {
+        sf_print(text, "static void %s_%s_%d(const %s *sweep) {\nEACH_%s(%d, %s) {\n", stage,
+                 layout, radix, rows ? "sf_short_rows" : "sf_sweep", stage, radix, layout);
         write_body(radix, kinds[kind].twiddled, text);
         sf_print(text, "}\n}\n\n");
         sf_print(table, ".%s[%d]%s = %s_%s_%d,\n", kinds[kind].table, radix, kinds[kind].index,
@@ -73,7 +75,8 @@ static void write_kind(int kind, sf_text *text, sf_text *table) {
 
 static void write_all(sf_text *text) {
     sf_text table = {0};
-    sf_print(text, "/* Written by tools/butterflies.c. */\n#include \"cpu/simd/sweep.h\"\n\n");
+    sf_print(text, "/* Written by tools/butterflies.c. */\n#include \"cpu/simd/short_rows.h\"\n"
+                   "#include \"cpu/simd/sweep.h\"\n\n");
     for (int kind = 0; kind < SF_COUNT(kinds); kind++)
         write_kind(kind, text, &table);
     text->failed |= table.failed;

@@ -1,5 +1,5 @@
 /* Threads that wait for work. They are started when they are first wanted, and never end. */
-#define _POSIX_C_SOURCE 200809L
+#define _GNU_SOURCE
 #include "base/os.h"
 
 #include <fenv.h>
@@ -19,6 +19,7 @@ typedef struct offer {
     void (*task)(void *, int);
     void *shared;
     fenv_t arithmetic;
+    int processor; /* of the thread that offers it */
     int seats, taken;
     atomic_int working;
     struct offer *next;
@@ -58,6 +59,36 @@ static bool watch(const atomic_int *count, bool for_zero) {
     return true;
 }
 
+#ifdef __linux__
+static int own_processor(void) {
+    return sched_getcpu();
+}
+
+/* Linux may start a worker on its caller's processor, and leave it there for tenths of a second
+ * while another is idle. */
+static void step_aside(int processor) {
+    static _Thread_local double earliest;
+    const double pause_seconds = 0.01;
+    cpu_set_t allowed;
+    if (processor < 0 || own_processor() != processor || sf_seconds() < earliest ||
+        sched_getaffinity(0, sizeof allowed, &allowed) != 0)
+        return;
+    earliest = sf_seconds() + pause_seconds;
+    cpu_set_t others = allowed;
+    CPU_CLR(processor, &others);
+    if (sched_setaffinity(0, sizeof others, &others) == 0)
+        sched_setaffinity(0, sizeof allowed, &allowed);
+}
+#else
+static int own_processor(void) {
+    return -1;
+}
+
+static void step_aside(int processor) {
+    (void)processor;
+}
+#endif
+
 static offer *open_offer(void) {
     offer *o = pool.offers;
     while (o && o->taken == o->seats)
@@ -77,6 +108,7 @@ static void *work(void *unused) {
             pool.free_seats--;
             o->working++;
             unlock_pool();
+            step_aside(o->processor);
             fesetenv(&o->arithmetic);
             o->task(o->shared, seat);
             lock_pool();
@@ -147,7 +179,7 @@ void sf_offer_work(int seats, void (*task)(void *shared, int seat), void *shared
         task(shared, 0);
         return;
     }
-    offer o = {task, shared, .seats = seats, .taken = 1};
+    offer o = {task, shared, .processor = own_processor(), .seats = seats, .taken = 1};
     fegetenv(&o.arithmetic);
     publish(&o);
     task(shared, 0);

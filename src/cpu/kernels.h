@@ -37,17 +37,29 @@ typedef struct {
     int64_t count, groups;
     const ptrdiff_t *places;
     const void *twiddles;
-    const char *ahead; /* NULL, or memory that is wanted soon: as much as the sweep covers */
-    /* Of scattered pairs. The last two are those that an only stage reads. */
-    ptrdiff_t line_step, from_line_step, from_step;
+    const char *ahead;   /* NULL, or memory that is wanted soon: as much as the sweep covers */
+    ptrdiff_t line_step; /* of scattered pairs */
 } sf_sweep;
 
 typedef void (*sf_butterfly_loop)(const sf_sweep *sweep);
 
+/* Groups of rows of packed complex numbers, each of which is one butterfly. */
+typedef struct {
+    const char *from;
+    char *to;
+    ptrdiff_t from_step, to_step; /* between rows */
+    int64_t groups;
+    double scale;
+    bool inverse, prefetches;
+} sf_short_rows;
+
+typedef void (*sf_short_rows_loop)(const sf_short_rows *rows);
+
 typedef struct {
     sf_butterfly_loop loops[SF_LARGEST_BUTTERFLY + 1][2][3]; /* [radix][later][layout] */
-    /* All that a short line needs: from split to interleaved pairs, or between scattered ones. */
-    sf_butterfly_loop only[SF_LARGEST_BUTTERFLY + 1][3];
+    /* All that a short line needs: from split to interleaved pairs, or between rows. */
+    sf_butterfly_loop only[SF_LARGEST_BUTTERFLY + 1];
+    sf_short_rows_loop rows[SF_LARGEST_BUTTERFLY + 1];
 } sf_butterflies;
 
 /* Between `lines` lines of `count` elements in an array, and groups of vectors. */

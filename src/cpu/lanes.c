@@ -126,14 +126,6 @@ static void transform(bench *b, bool inverse, double scale) {
 static void run_tile(const sf_pass_job *job, bench *b) {
     const sf_cpu_pass *pass = job->pass;
     const int lanes = pass->kernels->lanes;
-    if (pass->only_stage && is_direct(b, &pass->in) && job->scale == 1) {
-        const ptrdiff_t from_step = pass->in.line_step, to_step = pass->out.line_step;
-        pass->only_stage(&(sf_sweep){sf_port_address(&pass->from, b->lines),
-                                     sf_port_address(&pass->to, b->lines), lanes * from_step,
-                                     lanes * to_step, 1, b->groups, pass->out.places[job->inverse],
-                                     NULL, b->ahead[2], to_step, from_step, pass->from.step});
-        return;
-    }
     if (!is_direct(b, &pass->in))
         load(b);
     if (pass->r2r)
@@ -155,14 +147,29 @@ static void run_tile(const sf_pass_job *job, bench *b) {
         store(b);
 }
 
+/* Returns how many lines it has done. */
+static int64_t run_short_rows(const sf_pass_job *job, sf_lines *lines, int64_t count) {
+    const sf_cpu_pass *pass = job->pass;
+    const int64_t groups = count / pass->kernels->lanes, done = groups * pass->kernels->lanes;
+    pass->short_rows(
+        &(sf_short_rows){sf_port_address(&pass->from, lines), sf_port_address(&pass->to, lines),
+                         lines->step->in[pass->from.array], lines->step->in[pass->to.array], groups,
+                         job->scale, job->inverse, pass->prefetches[0]});
+    sf_advance(&lines->at, lines->step, done);
+    return done;
+}
+
 void sf_run_lanes(const sf_pass_job *job, const sf_team *team, sf_lines *lines, int64_t begin,
                   int64_t end) {
     const sf_cpu_pass *pass = job->pass;
     const int64_t width = pass->groups * pass->kernels->lanes,
-                  bytes = pass->groups * pass->line->pitch;
-    sf_advance(&lines->at, lines->step, begin * width);
-    for (int64_t first = begin * width; first < end * width; first += width) {
-        lines->count = sf_min(width, job->lanes - first);
+                  bytes = pass->groups * pass->line->pitch, last = sf_min(end * width, job->lanes);
+    int64_t first = begin * width;
+    sf_advance(&lines->at, lines->step, first);
+    if (pass->short_rows && last - first >= pass->kernels->lanes)
+        first += run_short_rows(job, lines, last - first);
+    for (; first < last; first += width) {
+        lines->count = sf_min(width, last - first);
         bench b = {pass,         lines, team->tile, team->tile + bytes, team->tile + 2 * bytes,
                    pass->groups, {NULL}};
         if (lines->count < width)

@@ -51,10 +51,8 @@ static inline bool sf_line_is_raders(const sf_line *line) {
     return line->inner && line->inner->length < line->rough;
 }
 
-/* For a line that is one written-out butterfly, NULL otherwise. */
-static inline sf_butterfly_loop sf_line_only_stage(const sf_line *line, sf_pair_layout to) {
-    const bool one = !line->inner && line->stages[0].loops && line->stages[1].radix == 1;
-    return one ? line->kernels->butterflies->only[line->length][to] : NULL;
+static inline bool sf_line_is_one_butterfly(const sf_line *line) {
+    return !line->inner && line->stages[0].loops && line->stages[1].radix == 1;
 }
 
 /* A tile with `count` groups. */
@@ -91,9 +89,7 @@ static inline void sf_line_begin(const sf_groups *g, const sf_places *way, const
                             way->places[inverse],
                             NULL,
                             g->ahead[0],
-                            way->line_step,
-                            0,
-                            0};
+                            way->line_step};
     sf_run_stage(line, 0, &sweep, way->layout);
 }
 
@@ -106,8 +102,8 @@ static inline void sf_line_end(const sf_groups *g, const sf_places *way, char *t
     const sf_line *line = g->line;
     const sf_line_stage *s = &line->stages[line->stage_count - 1];
     const sf_sweep sweep = {
-        g->tile,        to,          line->pitch, step,           s->count, g->count,
-        way->places[0], s->twiddles, g->ahead[1], way->line_step, 0,        0};
+        g->tile,        to,          line->pitch, step,          s->count, g->count,
+        way->places[0], s->twiddles, g->ahead[1], way->line_step};
     sf_run_stage(line, line->stage_count - 1, &sweep, way->layout);
 }
 

@@ -37,7 +37,7 @@ void sf_matrix_create(sf_matrix *m, sf_shelf *shelf, const sf_line *first, const
     m->before = sf_panels_of(first, columns, sf_panel_width(first, (double)bytes));
     m->after = sf_panels_of(second, rows, sf_panel_width(second, (double)bytes));
     m->in = sf_places_in(shelf, first, columns * value_bytes);
-    m->only_stage = sf_line_only_stage(second, SF_INTERLEAVED);
+    m->only_stage = sf_line_is_one_butterfly(second) ? k->butterflies->only[second->length] : NULL;
     m->out = (m->only_stage ? sf_places_in : sf_places_out)(shelf, second, rows * value_bytes);
     const bool factored = bytes > LARGEST_WHOLE_TWIDDLES;
     m->twiddles = make_twiddles(m, shelf, factored ? 1 : m->before.groups, k->lanes);

@@ -80,10 +80,19 @@ static double scalars_of(const sf_cpu_port *port) {
     return (double)port->length * port->value_scalars;
 }
 
+static bool has_plain_complex_lines(const sf_cpu_pass *pass) {
+    return pass->kind == SF_COMPLEX_LINES && !pass->r2r && pass->from.plain && pass->to.plain;
+}
+
 static bool is_in_columns(const sf_cpu_pass *pass, const sf_cpu_loop *loop) {
     const int bytes = 2 * pass->kernels->scalar_bytes;
-    return pass->kind == SF_COMPLEX_LINES && !pass->r2r && pass->from.plain && pass->to.plain &&
-           loop->step.in[pass->from.array] == bytes && loop->step.in[pass->to.array] == bytes;
+    return has_plain_complex_lines(pass) && loop->step.in[pass->from.array] == bytes &&
+           loop->step.in[pass->to.array] == bytes;
+}
+
+static bool has_packed_complex_lines(const sf_cpu_pass *pass) {
+    const int bytes = 2 * pass->kernels->scalar_bytes;
+    return has_plain_complex_lines(pass) && pass->from.step == bytes && pass->to.step == bytes;
 }
 
 /* Whether the butterflies themselves can reach a side's complex numbers, or its pairs of reals. */
@@ -182,16 +191,15 @@ static void prepare_lanes(sf_cpu_pass *pass, const sf_space_of_lines *space, sf_
         pass->out = sf_places_out(shelf, line, pass->to.step);
         return;
     }
+    if (has_packed_complex_lines(pass) && sf_line_is_one_butterfly(line))
+        pass->short_rows = pass->kernels->butterflies->rows[line->length];
     if (scatters(pass, &pass->from) && line->stages[0].loops) {
         pass->in = sf_places_in(shelf, line, complex_step(&pass->from));
         pass->in.layout = SF_SCATTERED;
         pass->in.line_step = loop->step.in[pass->from.array];
     }
     if (scatters(pass, &pass->to) && line->stages[line->stage_count - 1].loops) {
-        if (pass->in.layout == SF_SCATTERED)
-            pass->only_stage = sf_line_only_stage(line, SF_SCATTERED);
-        pass->out =
-            (pass->only_stage ? sf_places_in : sf_places_out)(shelf, line, complex_step(&pass->to));
+        pass->out = sf_places_out(shelf, line, complex_step(&pass->to));
         pass->out.layout = SF_SCATTERED;
         pass->out.line_step = loop->step.in[pass->to.array];
     }

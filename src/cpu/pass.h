@@ -43,7 +43,7 @@ typedef struct {
     int64_t groups;  /* in a tile */
     bool in_columns; /* the butterflies read and write the arrays themselves */
     sf_places in, out;
-    sf_butterfly_loop only_stage; /* between scattered pairs; `out` then has both directions */
+    sf_short_rows_loop short_rows; /* if there is one, it does all whole groups */
     /* ...or one by one. */
     const sf_row *row;
     bool reads_directly, writes_directly, shares_rows;

@@ -29,12 +29,35 @@ INLINE vec join_blocks(const char *const *rows, ptrdiff_t at) {
 #endif
 }
 
-/* The first two blocks. */
+/* The reverse, to blocks that are `step` apart. */
 INLINE void part_blocks(char *to, ptrdiff_t step, vec x) {
-    const __m256 both = *(const __m256_u *)&x;
-    _mm_storeu_ps((float *)to, _mm256_castps256_ps128(both));
-    _mm_storeu_ps((float *)(to + step), _mm256_extractf128_ps(both, 1));
+#if VECTOR_BYTES == 32
+    _mm_storeu_ps((float *)to, _mm256_castps256_ps128((__m256)x));
+    _mm_storeu_ps((float *)(to + step), _mm256_extractf128_ps((__m256)x, 1));
+#else
+    _mm_storeu_ps((float *)to, _mm512_castps512_ps128((__m512)x));
+    _mm_storeu_ps((float *)(to + step), _mm512_extractf32x4_ps((__m512)x, 1));
+    _mm_storeu_ps((float *)(to + 2 * step), _mm512_extractf32x4_ps((__m512)x, 2));
+    _mm_storeu_ps((float *)(to + 3 * step), _mm512_extractf32x4_ps((__m512)x, 3));
+#endif
 }
 #endif
+
+INLINE void transpose_blocks(vec x[BLOCK]) {
+    UNROLLED for (int round = 1; round < BLOCK; round *= 2) {
+        vec y[BLOCK];
+        UNROLLED for (int i = 0; i < BLOCK / 2; i++) {
+            y[i] = SHUFFLE(x[2 * i], x[2 * i + 1], EVENS);
+            y[i + BLOCK / 2] = SHUFFLE(x[2 * i], x[2 * i + 1], ODDS);
+        }
+        UNROLLED for (int i = 0; i < BLOCK; i++) x[i] = y[i];
+    }
+}
+
+/* Lane l of x[i] is scalar i of what starts at rows[l] + at. */
+INLINE void load_across(vec x[BLOCK], char *const rows[LANES], ptrdiff_t at) {
+    UNROLLED for (int i = 0; i < BLOCK; i++) x[i] = join_blocks((const char *const *)rows + i, at);
+    transpose_blocks(x);
+}
 
 #endif

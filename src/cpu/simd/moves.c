@@ -4,23 +4,6 @@
 #include "base/number.h"
 #include "cpu/simd/blocks.h"
 
-INLINE void transpose_blocks(vec x[BLOCK]) {
-    UNROLLED for (int round = 1; round < BLOCK; round *= 2) {
-        vec y[BLOCK];
-        UNROLLED for (int i = 0; i < BLOCK / 2; i++) {
-            y[i] = SHUFFLE(x[2 * i], x[2 * i + 1], EVENS);
-            y[i + BLOCK / 2] = SHUFFLE(x[2 * i], x[2 * i + 1], ODDS);
-        }
-        UNROLLED for (int i = 0; i < BLOCK; i++) x[i] = y[i];
-    }
-}
-
-/* Lane l of x[i] is scalar i of what starts at rows[l] + at. */
-INLINE void load_across(vec x[BLOCK], char *const rows[LANES], ptrdiff_t at) {
-    UNROLLED for (int i = 0; i < BLOCK; i++) x[i] = join_blocks((const char *const *)rows + i, at);
-    transpose_blocks(x);
-}
-
 /* ---- Lines ---- */
 
 /* Spare lanes repeat the last line, so storing them does no harm. */

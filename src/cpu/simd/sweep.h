@@ -65,9 +65,7 @@ typedef struct {
     const sf_pair_layout layout = of_array;                                                        \
     sf_sweep s = *sweep;                                                                           \
     EACH_GROUP(radix)
-#define ONLY_LOAD(j)                                                                               \
-    (layout == SF_SCATTERED ? load_as(group.from + (j)*s.from_step, layout, s.from_line_step)      \
-                            : load_pair((const pair *)group.from + (j), false))
+#define ONLY_LOAD(j) load_pair((const pair *)group.from + (j), false)
 #define ONLY_STORE LATER_STORE
 
 #endif
