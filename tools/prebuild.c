@@ -2,10 +2,11 @@
  *
  *     skipfft_prebuild PTXAS ARCH WORK_FOLDER OUTPUT.c
  *
- * These are the generic kernels and the common passes. A pass is common if it transforms packed
- * rows whose length is a power of two from 16 on, in f32 or f64, and one block can hold a row. Its
- * kernel is what the planner chooses for a large batch on a typical card, made to take any batch.
- * Where f64 is slow, its arithmetic limits every kernel alike, and so only f32 is common.
+ * These are the generic kernels and the common passes. A pass is common if its length is a power of
+ * two from 16 on, in f32 or f64, and it transforms packed rows that fit a block, or complex columns
+ * of which a block holds 64 bytes side by side. Its kernel is what the planner chooses on a typical
+ * card, made to take any batch, and for columns any stride. Where f64 is slow, its arithmetic
+ * limits every kernel alike, and so only f32 is common.
  */
 #include <inttypes.h>
 #include <stdio.h>
@@ -20,6 +21,8 @@
 
 enum { MOST_KERNELS = 256, MOST_CODE_BYTES = 4 << 20, ALIGNMENT = 16, BYTES_PER_LINE = 512 };
 enum { SHORTEST_ROW = 16, LONGEST_ROW = 1 << 16, BATCH_BYTES = 512 << 20 };
+/* Larger arrays of columns are tuned by default. */
+enum { COLUMNS = 256, COLUMNS_BYTES = 16 << 20, LEAST_RUN_BYTES = 64 };
 
 /* This program is built from the library before that has any. */
 const sf_prebuilt *const sf_prebuilts[] = {NULL};
@@ -50,25 +53,46 @@ static void add(catalogue *c, sf_pass pass) {
     c->passes[c->count++] = pass;
 }
 
-static void add_rows(catalogue *c, skipfft_desc desc, int64_t length) {
+/* False if the problem takes several passes, or a precision that the card is slow in. */
+static bool plan_pass(sf_pass *pass, const catalogue *c, const skipfft_desc *desc) {
     sf_card card = *sf_nearest_card(c->arch);
     card.max_cluster = 1;
-    int64_t row_bytes =
-        length * sf_format_bytes((sf_format)desc.precision) * (desc.kind == SKIPFFT_C2C ? 2 : 1);
-    if (row_bytes > card.shared_per_block || (desc.precision == SKIPFFT_F64 && card.fp64_ratio > 2))
-        return;
-    desc.shape = (int64_t[]){BATCH_BYTES / row_bytes, length};
+    if (desc->precision == SKIPFFT_F64 && card.fp64_ratio > 2)
+        return false;
     sf_problem problem;
     sf_route route;
     sf_model model = {.card = &card, .coefficients = &sf_fitted_coefficients};
-    require(sf_problem_from(&problem, &desc) == SKIPFFT_OK &&
+    require(sf_problem_from(&problem, desc) == SKIPFFT_OK &&
                 sf_route_create(&route, &problem, &model) == SKIPFFT_OK,
             "cannot plan a common pass");
-    sf_pass pass = route.passes->tiling.pass;
-    pass.ragged = pass.axis_count > 1;
-    if (route.pass_count == 1)
-        add(c, pass);
+    *pass = route.passes->tiling.pass;
+    pass->ragged = pass->axis_count > 1;
+    bool single = route.pass_count == 1;
     sf_route_free(&route);
+    return single;
+}
+
+static void add_rows(catalogue *c, skipfft_desc desc, int64_t length) {
+    int64_t row_bytes =
+        length * sf_format_bytes((sf_format)desc.precision) * (desc.kind == SKIPFFT_C2C ? 2 : 1);
+    desc.shape = (int64_t[]){BATCH_BYTES / row_bytes, length};
+    sf_pass pass;
+    if (row_bytes <= sf_nearest_card(c->arch)->shared_per_block && plan_pass(&pass, c, &desc))
+        add(c, pass);
+}
+
+static void add_columns(catalogue *c, skipfft_precision precision, int64_t length) {
+    int64_t plane_bytes = length * COLUMNS * 2 * sf_format_bytes((sf_format)precision);
+    skipfft_desc desc = {
+        .precision = precision, .rank = 3, .axes = (int32_t[]){1}, .axis_count = 1};
+    desc.shape = (int64_t[]){sf_max(2, COLUMNS_BYTES / plane_bytes), length, COLUMNS};
+    sf_pass pass;
+    if (length * LEAST_RUN_BYTES > sf_nearest_card(c->arch)->shared_per_block ||
+        !plan_pass(&pass, c, &desc) || pass.axis_count != 2 || pass.loop_count != 2)
+        return;
+    pass.any_stride = true;
+    pass.prefetch_distance = 0;
+    add(c, pass);
 }
 
 static void list_kernels(catalogue *c) {
@@ -86,6 +110,8 @@ static void list_kernels(catalogue *c) {
                 for (int64_t length = SHORTEST_ROW; length <= LONGEST_ROW; length *= 2)
                     add_rows(c, desc, length);
         }
+        for (int64_t length = SHORTEST_ROW; length <= LONGEST_ROW; length *= 2)
+            add_columns(c, (skipfft_precision)format, length);
     }
 }
 
@@ -133,6 +159,27 @@ static uint32_t append_pass(catalogue *c, const sf_pass *pass) {
     return append(c, words, count * sizeof *words);
 }
 
+/* One more byte follows, which unpacking may read. */
+static void append_packed(catalogue *c, sf_prebuilt_kernel *kernel, const char *code,
+                          size_t bytes) {
+    static uint8_t packed[2 * MOST_CODE_BYTES], unpacked[MOST_CODE_BYTES];
+    size_t count = 0;
+    kernel->unpacked_bytes = (uint32_t)sf_round_up((int64_t)bytes, 8);
+    for (size_t i = 0, mask = 0; i < kernel->unpacked_bytes; i++) {
+        if (i % 8 == 0)
+            packed[mask = count++] = 0;
+        if (i < bytes && code[i]) {
+            packed[mask] |= (uint8_t)(1 << i % 8);
+            packed[count++] = (uint8_t)code[i];
+        }
+    }
+    packed[count++] = 0;
+    sf_unpack_code(unpacked, packed, kernel->unpacked_bytes);
+    require(memcmp(unpacked, code, bytes) == 0, "a kernel does not unpack");
+    kernel->code = append(c, packed, count);
+}
+
+/* The generic kernels are large, and a first plan would wait for their unpacking. */
 static void append_code(catalogue *c, int index) {
     sf_ir ir;
     char *ptx = NULL;
@@ -142,7 +189,10 @@ static void append_code(catalogue *c, int index) {
             "cannot generate a kernel");
     char *code = assemble(c, ptx, &bytes);
     c->kernels[index].shared_bytes = ir.shared_bytes;
-    c->kernels[index].code = append(c, code, bytes);
+    if (c->passes[index].generic)
+        c->kernels[index].code = append(c, code, bytes);
+    else
+        append_packed(c, &c->kernels[index], code, bytes);
     free(code);
     free(ptx);
     sf_ir_free(&ir);
@@ -160,7 +210,8 @@ static void write_catalogue(catalogue *c) {
         append_code(c, i);
     fprintf(c->output, "\";\n\nstatic const sf_prebuilt_kernel kernels[] = {\n");
     for (const sf_prebuilt_kernel *k = c->kernels; k < c->kernels + c->count; k++)
-        fprintf(c->output, "{%d, %d, %u, %u},\n", k->length, k->shared_bytes, k->pass, k->code);
+        fprintf(c->output, "{%d, %d, %u, %u, %u},\n", k->length, k->shared_bytes, k->pass, k->code,
+                k->unpacked_bytes);
     fprintf(c->output, "};\n\nconst sf_prebuilt sf_prebuilt_%d = {%d, %d, kernels, data};\n",
             c->arch, c->arch, c->count);
 }

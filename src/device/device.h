@@ -44,7 +44,7 @@ typedef struct {
     void *stream;
     bool capturing;
     int threads, shared_bytes; /* if the kernel leaves them to its launches */
-    sf_range ranges[SF_RANGES];
+    const sf_range *ranges;    /* SF_RANGES of them, for the simulator */
 } sf_launch;
 
 /* What `enter` changed, for `leave` to put back. */

@@ -47,8 +47,13 @@ static inline int sf_pointer_slot(const sf_pass *pass, int channel) {
                                : sf_loop_slot(pass, pass->loop_count) + 2 * (channel - SF_FACTOR);
 }
 
+/* A pass that takes any stride has no ends. */
+static inline int sf_stride_slot(const sf_pass *pass, int side) {
+    return sf_loop_slot(pass, pass->loop_count) + side;
+}
+
 static inline int sf_slot_count(const sf_pass *pass) {
-    return sf_loop_slot(pass, pass->loop_count) + (pass->ends.used ? 4 : 0);
+    return sf_loop_slot(pass, pass->loop_count) + (pass->ends.used ? 4 : 2 * pass->any_stride);
 }
 
 void sf_set_grid(sf_slot *slots, const sf_pass *pass, const sf_grid *grid);

@@ -84,7 +84,9 @@ typedef struct {
     int32_t axis_count, loop_count;
     int32_t threads, resident_blocks, shared_limit;
     int32_t cluster;  /* blocks that share a tile */
-    int32_t exchange; /* the digit, counted over all axes, whose results go to their new owners */
+    int16_t exchange; /* the digit, counted over all axes, whose results go to their new owners */
+    /* The grid gives the strides of axis 0. Its own only order the threads. */
+    int16_t any_stride;
     int32_t prefetch_distance;  /* in tiles; 0 for no prefetch */
     int32_t direct_table_bytes; /* larger tables of roots are split into factors */
 
@@ -107,7 +109,8 @@ typedef struct {
         int64_t step[SF_CHANNELS];
     } loops[SF_MAX_LOOPS]; /* the fastest first */
     int64_t lane_count;
-    int64_t outer; /* the loop whose count may change from launch to launch */
+    int32_t line_strides[2]; /* in bytes and by side, for a pass that takes any */
+    int64_t outer;           /* the loop whose count may change from launch to launch */
 } sf_grid;
 
 static inline bool sf_is_same_pass(const sf_pass *a, const sf_pass *b) {

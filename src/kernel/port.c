@@ -155,6 +155,24 @@ static void redirect_spilled(const sf_emitter *e, const sf_spot *at, sf_place *p
     }
 }
 
+/* An item's values share all of the address but one product. */
+static void locate_by_any_stride(const sf_emitter *e, const sf_spot *at, sf_place *place) {
+    sf_ir *ir = e->ir;
+    sf_form along = sf_position_form(e->schedule, 0, at->side);
+    sf_form across = sf_channel_form(e->schedule, at->side, at->side);
+    for (int d = 0; d < e->schedule->dim_count; d++)
+        across.of[d] = along.of[d] ? 0 : across.of[d];
+    sf_index_locate(ir, place, e->tile_address[at->side], index_at(e, at, &across, at->j),
+                    sf_format_bytes(place->format));
+    sf_index position = index_at(e, at, &along, at->j);
+    sf_ref stride = sf_argument(e, SF_I32, sf_stride_slot(e->pass, at->side));
+    if (position.ref)
+        place->address = sf_ir_op(ir, SF_OP_MAD_WIDE, position.ref, stride, place->address);
+    if (position.offset)
+        place->address =
+            sf_ir_op(ir, SF_OP_MAD_WIDE, stride, sf_ir_i32(ir, position.offset), place->address);
+}
+
 static sf_place place_of(const sf_emitter *e, const sf_spot *at) {
     const sf_schedule *s = e->schedule;
     sf_place place;
@@ -165,6 +183,8 @@ static sf_place place_of(const sf_emitter *e, const sf_spot *at) {
         sf_index index = sf_index_mad(e->ir, at->moved, 1, sf_channel_at(e, at, at->side));
         sf_index_locate(e->ir, &place, e->tile_address[at->side], index,
                         sf_format_bytes(side->format));
+        if (e->pass->any_stride)
+            locate_by_any_stride(e, at, &place);
         if (side->spilled)
             redirect_spilled(e, at, &place);
     } else {

@@ -19,6 +19,16 @@ void sf_prebuilt_pass(sf_pass *pass, const sf_prebuilt *all, int index) {
         memcpy((char *)pass + word->index * sizeof word->value, &word->value, sizeof word->value);
 }
 
+void sf_unpack_code(uint8_t *code, const uint8_t *packed, size_t bytes) {
+    for (const uint8_t *end = code + bytes; code < end;) {
+        unsigned mask = *packed++;
+        for (int i = 0; i < 8; i++, mask >>= 1) {
+            *code++ = (uint8_t)(*packed * (mask & 1));
+            packed += mask & 1;
+        }
+    }
+}
+
 int sf_find_prebuilt(const sf_prebuilt *all, const sf_pass *pass) {
     for (int i = 0; i < all->count; i++) {
         sf_pass prebuilt;

@@ -47,6 +47,8 @@ void sf_describe_pass(const sf_pass *pass, const sf_grid *grid, sf_text *text) {
         sf_print(text, ", staged in");
     if (pass->sides[sf_written_side(pass)].staged)
         sf_print(text, ", staged out");
+    if (pass->any_stride)
+        sf_print(text, ", any stride");
     if (pass->ends.turns)
         sf_print(text, ", filtered and back");
     if (pass->prefetch_distance)

@@ -14,7 +14,8 @@ bool sf_tuning_pays(const sf_problem *problem, const sf_card *card) {
 }
 
 bool sf_is_common(const sf_route *instant, const sf_card *card) {
-    return instant->pass_count == 1 && !instant->passes->tiling.pass.generic &&
+    const sf_pass *pass = &instant->passes->tiling.pass;
+    return instant->pass_count == 1 && !pass->generic && !pass->any_stride &&
            sf_prebuilt_for(card->arch)->arch == card->arch;
 }
 

@@ -113,7 +113,7 @@ static void bound_channels(sf_pass *pass, const sf_grid *grid) {
 
 bool sf_apply_lanes(sf_pass *pass, sf_grid *grid, const sf_draft *draft, sf_lanes lanes) {
     *pass = draft->pass;
-    grid->lane_count = 0;
+    grid->lane_count = grid->line_strides[SF_SIGNAL] = grid->line_strides[SF_SPECTRUM] = 0;
     for (int i = 0; i < lanes.whole; i++)
         add_passive(pass, &draft->free[i], draft->free[i].count);
     if (lanes.cut != SF_NONE) {

@@ -150,9 +150,10 @@ static sf_range range_of(const char *origin, sf_extent extent, bool writable) {
     return (sf_range){origin ? origin - extent.below : NULL, (size_t)extent.bytes, writable};
 }
 
-static void set_ranges(sf_range *ranges, const sf_executable *e, const sf_call *call,
-                       const sf_stage *stages) {
+static const sf_range *list_ranges(sf_range all[SF_RANGES], const sf_executable *e,
+                                   const sf_call *call, const sf_stage *stages) {
     const sf_problem *p = &e->problem;
+    sf_range *ranges = memset(all, 0, SF_RANGES * sizeof *all);
     for (int side = SF_SIGNAL; side <= SF_RETURN; side++)
         *ranges++ = range_of(call->buffers[side], p->extent[side],
                              side == sf_output_side(p) || (p->in_place && side == p->reversed));
@@ -165,6 +166,7 @@ static void set_ranges(sf_range *ranges, const sf_executable *e, const sf_call *
             *ranges++ = (sf_range){stages[i].tables->object, stages[i].tables->bytes, false};
     if (stages->script)
         *ranges = (sf_range){stages->script->object, stages->script->bytes, false};
+    return all;
 }
 
 skipfft_status sf_executable_launch(const sf_executable *executable, const sf_call *call,
@@ -175,6 +177,7 @@ skipfft_status sf_executable_launch(const sf_executable *executable, const sf_ca
     const sf_device *device = &executable->device;
     sf_slot slots[SF_MAX_SLOTS];
     memcpy(slots, stage->slots, (size_t)stage->slot_count * sizeof *slots);
+    sf_range ranges[SF_RANGES];
     sf_launch launch = {stage->kernel->object,
                         stage->clusters,
                         slots,
@@ -182,7 +185,8 @@ skipfft_status sf_executable_launch(const sf_executable *executable, const sf_ca
                         .capturing = call->capturing,
                         .threads = planned->tiling.pass.threads,
                         .shared_bytes = stage->shared_bytes};
-    set_ranges(launch.ranges, executable, call, stage);
+    if (device->kind == SKIPFFT_DEVICE_SIM)
+        launch.ranges = list_ranges(ranges, executable, call, stage);
     int count = sf_kernel_passes(kernel);
     for (int i = 0; i < count; i++)
         set_call(slots + sf_first_slot(kernel, i), executable, call, pass + i, chunk);

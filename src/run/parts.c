@@ -24,11 +24,23 @@ static skipfft_status make_kernel(sf_cached *entry, const void *request) {
     if (pass->ends.callbacks[0])
         source.callbacks = ((const sf_part_request *)request)->callbacks;
     int index = sf_find_prebuilt(all, pass);
+    uint8_t *unpacked = NULL;
     if (index >= 0) {
-        source.code = all->data + all->kernels[index].code;
-        source.shared_bytes = all->kernels[index].shared_bytes;
+        const sf_prebuilt_kernel *found = &all->kernels[index];
+        source.code = all->data + found->code;
+        source.shared_bytes = found->shared_bytes;
+        if (found->unpacked_bytes) {
+            unpacked = malloc(found->unpacked_bytes);
+            if (!unpacked)
+                return sf_out_of_memory("a kernel");
+            sf_unpack_code(unpacked, source.code, found->unpacked_bytes);
+            source.code = unpacked;
+        }
     }
-    return entry->device.ops->load(&entry->device, &source, &entry->object, &entry->bytes);
+    skipfft_status status =
+        entry->device.ops->load(&entry->device, &source, &entry->object, &entry->bytes);
+    free(unpacked);
+    return status;
 }
 
 static void destroy_kernel(const sf_cached *entry, bool alive) {

@@ -77,6 +77,10 @@ static void a_common_pass_is_not_tuned(void) {
     const choice c =
         choose("r2c f64 65536x1024 axes=1 in_place arch=sm_90", SKIPFFT_EFFORT_DEFAULT);
     CHECK(c.status == SKIPFFT_OK && c.effort == SKIPFFT_EFFORT_INSTANT && !c.generic);
+    const choice columns = choose("c2c f32 40x256x333 axes=1 arch=sm_90", SKIPFFT_EFFORT_INSTANT);
+    CHECK(columns.status == SKIPFFT_OK && !columns.generic);
+    CHECK(takes("c2c f32 256x100000 axes=0 arch=sm_90", SKIPFFT_EFFORT_DEFAULT,
+                SKIPFFT_EFFORT_TUNED));
 }
 
 /* One row, a batch that fills no whole number of tiles, and rows with gaps between them. */
@@ -96,6 +100,19 @@ static void add_common_passes(void) {
     }
 }
 
+/* Enough of them for the card; ragged, with any strides and batch, and within larger problems. */
+static void add_common_columns(void) {
+    for (int length = 16; length <= 2048; length *= 2) {
+        const int columns = length < 256 ? 4300 : 1100;
+        test_add_problemf(TEST_SAMPLED, "c2c f32 %dx%d axes=0 in=%d,1 out=-%d,1", length, columns,
+                          columns + 1, columns + 7);
+        test_add_problemf(TEST_SAMPLED, "c2c f64 5x%dx%d axes=1 in_place inverse", length,
+                          columns / 8);
+    }
+    test_add_problemf(0, "r2c f32 64x64x128");
+    test_add_problemf(0, "c2c f32 2x128x2200 axes=1 in=2200,0,1");
+}
+
 int main(int argc, char **argv) {
     unsetenv("SKIPFFT_EFFORT");
     test_begin_on_device(argc, argv);
@@ -104,5 +121,6 @@ int main(int argc, char **argv) {
     TEST_ADD(the_default_tunes_to_keep_a_scratch_limit, 0);
     TEST_ADD(a_common_pass_is_not_tuned, 0);
     add_common_passes();
+    add_common_columns();
     return test_run();
 }

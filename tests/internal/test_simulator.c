@@ -159,11 +159,12 @@ static skipfft_status simulate(const planted_fault *fault, bool faulty, arrays *
 
     const uint64_t slots[] = {
         [INPUT] = (uintptr_t)memory->input, [OUTPUT] = (uintptr_t)memory->output};
-    const sf_launch launch = {.program = program,
-                              .clusters = 1,
-                              .slots = slots,
-                              .ranges = {{(const char *)memory->input, BYTES, false},
-                                         {(const char *)memory->output, BYTES, true}}};
+    const sf_launch launch = {
+        .program = program,
+        .clusters = 1,
+        .slots = slots,
+        .ranges = (sf_range[SF_RANGES]){{(const char *)memory->input, BYTES, false},
+                                        {(const char *)memory->output, BYTES, true}}};
     skipfft_status status = sf_interpret(&launch, &(sf_traffic){0});
     sf_program_free(program);
     return status;

@@ -1,6 +1,7 @@
 /* Matches a draft with the passes whose kernels are prebuilt. */
 #include <string.h>
 
+#include "base/number.h"
 #include "kernel/prebuilt.h"
 #include "plan/generic/tiling.h"
 #include "plan/lanes.h"
@@ -16,47 +17,63 @@ static bool serves_side(const sf_side *common, sf_side wanted) {
     return memcmp(common, &wanted, sizeof wanted) == 0;
 }
 
-static bool serves(const sf_pass *common, const sf_draft *draft) {
-    const sf_pass *pass = &draft->pass;
-    bool lanes_fit = common->axis_count == 1 || draft->free_count == 0 ||
-                     have_same_steps(common->axes[1].step, draft->free[0].step);
-    return lanes_fit && common->working == pass->working && common->halved == pass->halved &&
+static bool serves(const sf_pass *common, const sf_pass *pass) {
+    return common->working == pass->working && common->halved == pass->halved &&
            common->reversed == pass->reversed &&
-           have_same_steps(common->axes[0].step, pass->axes[0].step) &&
            serves_side(&common->sides[SF_SIGNAL], pass->sides[SF_SIGNAL]) &&
            serves_side(&common->sides[SF_SPECTRUM], pass->sides[SF_SPECTRUM]);
 }
 
-/* A common pass has one loop, and either lanes that may be ragged or none. */
-static bool lay_out_grid(sf_tiling *tiling, const sf_pass *common, const sf_draft *draft) {
-    sf_draft rows = *draft;
-    if (rows.free_count == 0)
-        rows.free[rows.free_count++] = (sf_free_axis){.count = 1};
+/* Axes of length 1 make up the loops that the draft lacks. Any lanes may be ragged. */
+static bool lay_out_grid(sf_grid *grid, const sf_pass *common, const sf_draft *draft) {
+    sf_draft padded = *draft;
+    while (padded.free_count < common->loop_count)
+        padded.free[padded.free_count++] = (sf_free_axis){.count = 1};
     sf_lanes lanes = {0, SF_NONE, 1};
     if (common->axis_count > 1)
         lanes = (sf_lanes){0, 0, common->axes[1].length};
     sf_pass unused;
-    sf_grid grid;
-    if (!sf_apply_lanes(&unused, &grid, &rows, lanes))
+    if (padded.free_count > common->loop_count || !sf_apply_lanes(&unused, grid, &padded, lanes))
         return false;
-    tiling->pass = *common;
-    tiling->grid = grid;
+    grid->outer = sf_max(1, draft->free_count) - 1;
+    return common->axis_count == 1 || draft->free_count == 0 ||
+           have_same_steps(common->axes[1].step, draft->free[0].step);
+}
+
+/* A tile of columns is large, so they must fill most of each, and more than a few. */
+static bool take_strides(sf_grid *grid, const sf_pass *common, const sf_card *card,
+                         const sf_pass *pass) {
+    int64_t lanes = grid->loops[0].count * common->axes[1].length;
+    if (3 * grid->lane_count < 2 * lanes || sf_tile_count(common, grid) < card->processors / 8)
+        return false;
+    for (int side = SF_SIGNAL; side <= SF_SPECTRUM; side++) {
+        int64_t bytes = pass->axes[0].step[side] * sf_format_bytes(pass->working);
+        if (sf_abs(bytes) > INT32_MAX)
+            return false;
+        grid->line_strides[side] = (int32_t)bytes;
+    }
     return true;
 }
 
 bool sf_use_common_pass(sf_tiling *tiling, const sf_card *card, const sf_draft *draft) {
     const sf_pass *pass = &draft->pass;
-    if (pass->axis_count != 1 || draft->free_count > 1 || pass->done_length || pass->chirp_length)
+    if (pass->axis_count != 1 || pass->done_length || pass->chirp_length)
         return false;
     const sf_prebuilt *all = sf_prebuilt_for(card->arch);
     for (int i = 0; i < all->count; i++) {
         sf_pass common;
+        sf_grid grid;
         if (all->kernels[i].length != pass->axes[0].length ||
             all->kernels[i].shared_bytes > card->shared_per_block)
             continue;
         sf_prebuilt_pass(&common, all, i);
-        if (serves(&common, draft))
-            return lay_out_grid(tiling, &common, draft);
+        if (serves(&common, pass) && lay_out_grid(&grid, &common, draft) &&
+            (common.any_stride ? take_strides(&grid, &common, card, pass)
+                               : have_same_steps(common.axes[0].step, pass->axes[0].step))) {
+            tiling->pass = common;
+            tiling->grid = grid;
+            return true;
+        }
     }
     return false;
 }
