@@ -135,6 +135,12 @@ static void a_graph_replays_in_the_other_modes(trial *t, const void *result) {
     capture(t, result, DRIVER_CAPTURE_RELAXED, (skipfft_call){0});
 }
 
+static void a_graph_keeps_its_operands(trial *t, const void *result) {
+    skipfft_call call = t->call;
+    call.scratch = NULL;
+    capture(t, result, DRIVER_CAPTURE_GLOBAL, call);
+}
+
 /* ---- Contexts ---- */
 
 static void *current_context(void) {
@@ -200,6 +206,11 @@ int main(int argc, char **argv) {
         SCENARIO_ADD(streams_share_a_plan, texts[i], TEST_ALONE);
         SCENARIO_ADD(a_graph_replays, texts[i], TEST_ALONE);
     }
+    static const char *const fused[] = {
+        "r2c f32 40x512 axes=1 in_shape=40x400 in_factor=0,1 input=int16 output=power",
+        "conv f32 2x300x200 axes=1,2 filter=1x31x31 mode=full", "r2r f64 300x200 types=dct2,dst1"};
+    for (size_t i = 0; i < COUNT_OF(fused); i++)
+        SCENARIO_ADD(a_graph_keeps_its_operands, fused[i], TEST_ALONE);
     SCENARIO_ADD(a_graph_replays_in_the_other_modes, NEEDS_SCRATCH, TEST_ALONE);
     SCENARIO_ADD(a_plan_keeps_to_its_context, "c2r f32 65x65", TEST_ALONE);
     SCENARIO_ADD(a_gpu_index_ignores_the_current_context, NEEDS_SCRATCH, TEST_ALONE);
