@@ -190,18 +190,33 @@ static void put_measures(run r, const real *values, int scalars, const sf_elemen
     }
 }
 
+/* The reals lie in the upper half of the complex numbers' room. */
+static void widen(real *values, int64_t count) {
+    const real *reals = values + count;
+    int64_t i = 0;
+    for (; i + LANES <= count; i += LANES) {
+        const vec x = *(const vec *)(reals + i), zero = splat(0);
+        store_pair(values + 2 * i, (pair){SHUFFLE(x, zero, ALL_LOWER), SHUFFLE(x, zero, ALL_UPPER)},
+                   false);
+    }
+    for (; i < count; i++) {
+        values[2 * i] = reals[i];
+        values[2 * i + 1] = 0;
+    }
+}
+
 static void read_runs(const sf_conversion *c) {
     const sf_element *e = c->element;
+    const bool widens = e->scalars < c->value_scalars;
     for (int64_t index = 0; index < c->runs; index++) {
         real *values = (real *)(c->values + index * c->value_run);
-        get_run((run){c->array + index * c->array_run, c->array_step, e->scalars, c->count}, values,
+        real *read = widens ? values + c->count : values;
+        get_run((run){c->array + index * c->array_run, c->array_step, e->scalars, c->count}, read,
                 e->format);
         if (e->factor_scalars)
-            apply_factor(c, index, values, e->scalars);
-        for (int64_t i = e->scalars < c->value_scalars ? c->count - 1 : -1; i >= 0; i--) {
-            values[2 * i] = values[i];
-            values[2 * i + 1] = 0;
-        }
+            apply_factor(c, index, read, e->scalars);
+        if (widens)
+            widen(values, c->count);
     }
 }
 

@@ -44,11 +44,6 @@ INLINE void move_rows(sf_move m, int pitch, bool storing) {
     }
 }
 
-#define ALL_EVENS(l) (2 * (l))
-#define ALL_ODDS(l) (2 * (l) + 1)
-#define ALL_LOWER(l) ((l) % 2 * LANES + (l) / 2)
-#define ALL_UPPER(l) (ALL_LOWER(l) + LANES / 2)
-
 INLINE void move_neighbours(sf_move m, int64_t groups, int scalars, bool storing) {
     for (int64_t i = 0; i < m.count; i++) {
         vec *array = (vec *)(m.array + i * m.element_step);

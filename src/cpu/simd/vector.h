@@ -85,6 +85,12 @@ INLINE pair splat_complex(const real *parts) {
 #define LOWER(l) ((l) % 2 * LANES + BLOCK_START(l) + (l) % BLOCK / 2)
 #define UPPER(l) (LOWER(l) + BLOCK / 2)
 
+/* The same across the whole vector. */
+#define ALL_EVENS(l) (2 * (l))
+#define ALL_ODDS(l) (2 * (l) + 1)
+#define ALL_LOWER(l) ((l) % 2 * LANES + (l) / 2)
+#define ALL_UPPER(l) (ALL_LOWER(l) + LANES / 2)
+
 INLINE pair load_pair(const void *from, bool interleaved) {
     const vec a = ((const vec *)from)[0], b = ((const vec *)from)[1];
     return interleaved ? (pair){SHUFFLE(a, b, EVENS), SHUFFLE(a, b, ODDS)} : (pair){a, b};
