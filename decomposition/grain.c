@@ -36,17 +36,27 @@ grain grain_for_speed(const task *t, bool on_gpu, int chunks) {
                    .splits_stages = chunks > 0, .least_run_bytes = likes->message_bytes};
 }
 
-/* Along several axes, a C2R may need room for one whole transform. */
+/* What one transform of a step may need: a few copies of a line that outgrows a cache, more if it
+ * is a convolution, and for a C2R room for all its input. */
+static int64_t scratch_for_one(const task *t, const step *s) {
+    enum { LONG_LINE_BYTES = 64 * KIB, COPIES = 2, PADDED_COPIES = 6 };
+    int64_t lines = 0, spectrum = s->kind == SKIPFFT_C2R ? task_element_bytes(t, false) : 0;
+    for (int axis = 0; axis < AXES; axis++) {
+        int64_t length = s->axes >> axis & 1 ? s->count[axis] : 1;
+        int64_t bytes = length * task_element_bytes(t, false);
+        bool smooth = skipfft_next_fast_length(length) == length;
+        if (bytes > LONG_LINE_BYTES)
+            lines = most_of(lines, bytes * (smooth ? COPIES : PADDED_COPIES));
+        spectrum *= axis == LAST_AXIS ? length / 2 + 1 : length;
+    }
+    return lines + spectrum;
+}
+
 int64_t native_scratch_limit(const schedule *s, const task *t, int rank) {
     int64_t limit = most_of(1, task_share(t, rank) / SHARE_PER_NATIVE_SCRATCH);
-    for (const step *next = s->steps; next < s->steps + s->count; next++) {
-        if (next->what != STEP_TRANSFORM || next->kind != SKIPFFT_C2R)
-            continue;
-        int64_t bytes = (next->count[LAST_AXIS] / 2 + 1) * task_element_bytes(t, false);
-        for (int axis = 0; axis < LAST_AXIS; axis++)
-            bytes *= next->axes >> axis & 1 ? next->count[axis] : 1;
-        limit = most_of(limit, bytes);
-    }
+    for (const step *next = s->steps; next < s->steps + s->count; next++)
+        if (next->what == STEP_TRANSFORM)
+            limit = most_of(limit, scratch_for_one(t, next));
     return limit;
 }
 

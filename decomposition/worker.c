@@ -62,9 +62,11 @@ static skipfft_status make_plan(step *s, skipfft_desc desc) {
         desc.out_factor_strides = factor_strides;
     }
     skipfft_status status = skipfft_plan_create(&s->plan, &desc);
-    desc.scratch_limit = 0;
-    return native(status == SKIPFFT_SCRATCH_TOO_SMALL ? skipfft_plan_create(&s->plan, &desc)
-                                                      : status);
+    while (status == SKIPFFT_SCRATCH_TOO_SMALL && desc.scratch_limit) {
+        desc.scratch_limit = desc.scratch_limit < SIZE_MAX / 4 ? 4 * desc.scratch_limit : 0;
+        status = skipfft_plan_create(&s->plan, &desc);
+    }
+    return native(status);
 }
 
 /* No axis belongs to two stages, so steps with the same axes also agree in scale and factor. */

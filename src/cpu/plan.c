@@ -52,7 +52,8 @@ static double cut_batch(sf_cpu_plan *plan, sf_space_of_lines *space) {
         const int64_t length = r->room[d];
         const bool whole = r->pass_count == 1 || r->reads_all_first || !r->problem.transformed;
         const int64_t least = innermost && i == 0 ? 2 * lanes : 1;
-        r->room[d] = whole ? length : plan->batch_rank ? 1 : share_of(length, bytes, least, lanes);
+        const bool singly = plan->batch_rank || plan->is_frugal;
+        r->room[d] = whole ? length : singly ? 1 : share_of(length, bytes, least, lanes);
         bytes *= (double)r->room[d];
         if (r->room[d] == length)
             continue;
@@ -219,14 +220,8 @@ static skipfft_status check_problem(const sf_problem *p) {
     return SKIPFFT_OK;
 }
 
-skipfft_status sf_cpu_plan_create(sf_cpu_plan **made, const sf_problem *problem, int threads,
-                                  bool only_describes) {
-    sf_cpu_plan *plan = *made = calloc(1, sizeof *plan);
-    if (!plan)
-        return sf_out_of_memory("a plan");
-    SF_TRY(check_problem(problem));
+static skipfft_status build(sf_cpu_plan *plan, const sf_problem *problem, int threads) {
     SF_TRY(sf_choose_kernels(sf_working_format(problem->format), &plan->shelf.kernels));
-    plan->shelf.only_counts = only_describes;
     plan->chunks = 1;
     sf_route_passes(&plan->route, problem, &plan->shelf);
     if (!plan->shelf.failed)
@@ -238,12 +233,26 @@ skipfft_status sf_cpu_plan_create(sf_cpu_plan **made, const sf_problem *problem,
     assign_threads(plan, LARGEST_OWN_STORE);
     if (sf_cpu_scratch_bytes(plan) > problem->scratch_limit)
         assign_threads(plan, 0);
-    if (sf_cpu_scratch_bytes(plan) > problem->scratch_limit)
-        return sf_fail(SKIPFFT_SCRATCH_TOO_SMALL,
-                       "the plan needs %zu bytes of scratch, and the limit is %zu",
-                       sf_cpu_scratch_bytes(plan), problem->scratch_limit);
     plan->us /= plan->threads;
     return SKIPFFT_OK;
+}
+
+skipfft_status sf_cpu_plan_create(sf_cpu_plan **made, const sf_problem *problem, int threads,
+                                  bool only_describes) {
+    sf_cpu_plan *plan = *made = calloc(1, sizeof *plan);
+    if (!plan)
+        return sf_out_of_memory("a plan");
+    SF_TRY(check_problem(problem));
+    for (int frugal = 0; frugal < 2; frugal++) {
+        sf_shelf_free(&plan->shelf);
+        *plan = (sf_cpu_plan){.shelf.only_counts = only_describes, .is_frugal = frugal};
+        SF_TRY(build(plan, problem, threads));
+        if (sf_cpu_scratch_bytes(plan) <= problem->scratch_limit)
+            return SKIPFFT_OK;
+    }
+    return sf_fail(SKIPFFT_SCRATCH_TOO_SMALL,
+                   "the plan needs %zu bytes of scratch, and the limit is %zu",
+                   sf_cpu_scratch_bytes(plan), problem->scratch_limit);
 }
 
 void sf_cpu_plan_destroy(sf_cpu_plan *plan) {

@@ -24,6 +24,7 @@ typedef struct sf_cpu_plan {
     int series_count, batch_rank;
     sf_cpu_series series[SF_CPU_MOST_PASSES];
     sf_batch_axis batch[SKIPFFT_MAX_RANK]; /* only the first has a share above 1 */
+    bool is_frugal; /* a chunk is one item, to keep to a limit on the scratch */
     int64_t chunks;
 
     int threads;

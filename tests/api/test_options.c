@@ -54,9 +54,21 @@ static void add_scratch_limits(void) {
             test_add_problemf(TEST_SAMPLED, "%s scratch_limit=%d", hungry[i], limits[limit]);
 }
 
+/* The CPU would rather take several of these items at once, since they lie side by side. */
+static void a_limit_of_one_item_is_kept(void) {
+    const problem p = problem_parse(
+        SKIPFFT_DEVICE_CPU, "c2r f32 512x3x300 axes=0,2 out=1,512,1536 scratch_limit=700000");
+    const skipfft_desc desc = problem_desc(&p);
+    skipfft_plan *plan;
+    if (CHECK_OK(skipfft_plan_create(&plan, &desc)))
+        verify_problem(&p);
+    skipfft_plan_destroy(plan);
+}
+
 int main(int argc, char **argv) {
     test_begin_on_device(argc, argv);
     add_scratch_limits();
+    TEST_ADD(a_limit_of_one_item_is_kept, 0);
     TEST_ADD(short_rows_need_no_scratch, 0);
     for (size_t kind = 0; kind < COUNT_OF(kinds); kind++) {
         add_half_precision(kinds[kind], "250x280");

@@ -7,16 +7,38 @@
 #include "draw.h"
 #include "grain.h"
 #include "harness.h"
+#include "worker.h"
 
 static party packed_party(box in, box out) {
     return (party){holding_packed(in, false), holding_packed(out, false)};
 }
 
-/* With what skipfft's own plans may take. */
-static double peak_shares(const task *t, const schedule *s, int rank) {
+/* In any order of axes, with or without gaps. */
+static holding draw_holding(rng *random, box region) {
+    int32_t order[AXES] = {2, 1, 0};
+    if (rng_one_in(random, 3))
+        rng_permutation(random, order, AXES);
+    holding h = {.region = region};
+    for (int64_t i = 0, stride = 1, gap = rng_between(random, 0, 1); i < AXES; i++) {
+        h.strides[order[i]] = stride;
+        stride = most_of(1, stride * region.count[order[i]]) + gap;
+    }
+    return h;
+}
+
+/* With the scratch of the CPU's own plans, or else with what is set aside for any device's. */
+static double peak_shares(const task *t, schedule *s, int rank) {
+    worker w = {.program = *s};
+    skipfft_desc common = {.precision = t->precision, .flags = SKIPFFT_DESCRIBE_ONLY};
+    common.scratch_limit = (size_t)native_scratch_limit(s, t, rank);
+    int64_t scratch = schedule_offset(s, AREAS) + (int64_t)common.scratch_limit;
+    CHECK(worker_prepare(&w, &(queue){.device = SKIPFFT_DEVICE_CPU}, &common) == SKIPFFT_OK);
+    scratch = most_of(scratch, (int64_t)worker_scratch_bytes(&w));
+    w.program = (schedule){0};
+    worker_destroy(&w);
     int64_t in = task_box_bytes(t, rank, false), out = task_box_bytes(t, rank, true);
-    int64_t peak = schedule_offset(s, AREAS) + (t->in_place ? most_of(in, out) : in + out);
-    return (double)(peak + native_scratch_limit(s, t, rank)) / (double)task_share(t, rank);
+    int64_t peak = scratch + (t->in_place ? most_of(in, out) : in + out);
+    return (double)peak / (double)task_share(t, rank);
 }
 
 static const step *next_of(const schedule *s, int64_t *at, action what, int peer) {
@@ -53,26 +75,29 @@ static void check_random_task(const void *seed) {
     t.precision = (skipfft_precision)rng_between(&random, SKIPFFT_F32, SKIPFFT_F64);
     t.ranks = (int)rng_between(&random, 1, MOST_TEST_RANKS);
     t.in_place = rng_one_in(&random, 4);
+    int longer = (int)rng_between(&random, 0, 3 * AXES);
     do {
         for (int axis = 0; axis < AXES; axis++)
             t.shape[axis] =
-                flat && axis == 0 ? 1 : rng_log_between(&random, 2, flat ? 32768 : 1600);
+                flat && axis == 0
+                    ? 1
+                    : rng_log_between(&random, 2, flat || axis == longer ? 200000 : 600);
     } while (!has_enough_lines(task_grid(&t, false), t.ranks));
     box in[MOST_TEST_RANKS], out[MOST_TEST_RANKS];
     draw_boxes(&random, task_grid(&t, t.kind == SKIPFFT_R2C), t.ranks, in);
     draw_boxes(&random, task_grid(&t, t.kind == SKIPFFT_C2R), t.ranks, out);
     for (int rank = 0; rank < t.ranks; rank++)
-        parties[rank] = packed_party(in[rank], out[rank]);
+        parties[rank] = (party){draw_holding(&random, in[rank]), draw_holding(&random, out[rank])};
 
     schedule all[MOST_TEST_RANKS];
     grain g = grain_for_speed(&t, on_gpu, 0);
     CHECK(schedules_within_memory(all, 0, t.ranks, &t, &g, NULL) == SKIPFFT_OK);
     for (int rank = 0; rank < t.ranks; rank++) {
-        CHECKF(peak_shares(&t, &all[rank], rank) <= 3.5,
+        double shares = peak_shares(&t, &all[rank], rank);
+        CHECKF(shares <= 3.5,
                "rank %d of %d needs %.2f shares of %" PRId64 "x%" PRId64 "x%" PRId64
                " in %d chunks",
-               rank, t.ranks, peak_shares(&t, &all[rank], rank), t.shape[0], t.shape[1], t.shape[2],
-               g.chunks);
+               rank, t.ranks, shares, t.shape[0], t.shape[1], t.shape[2], g.chunks);
         CHECK(copies_are_aligned(&all[rank]));
         for (int peer = 0; peer < t.ranks; peer++)
             CHECK(messages_match(&all[rank], rank, &all[peer], peer));
