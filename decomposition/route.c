@@ -223,7 +223,7 @@ static bool should_swap(const task *t, const stage *from, const stage *to) {
 
 /* In place, results must not land on input that is still to be read. */
 static void choose_rest(const task *t, route *way) {
-    int first = way->stages[0].axes ? 0 : 1;
+    int first = route_first_transform(way);
     if (route_transforms_at(way, first + 1)) {
         way->resting = first + 1;
     } else if (t->in_place && way->count > 1) {

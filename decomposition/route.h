@@ -72,6 +72,11 @@ static inline bool stage_transforms(const stage *s, int axis) {
     return s->axes >> axis & 1;
 }
 
+/* The index of the first stage that has axes. */
+static inline int route_first_transform(const route *way) {
+    return way->stages[0].axes ? 0 : 1;
+}
+
 static inline bool route_transforms_at(const route *way, int index) {
     return index < way->count && way->stages[index].axes;
 }

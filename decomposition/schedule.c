@@ -126,7 +126,7 @@ static void add_transform(builder *b, const stage *s, const array *from, const a
                  {lines.count[0], lines.count[1], lines.count[LAST_AXIS]},
                  .kind = s->real_before != s->real_after ? b->t->kind : SKIPFFT_C2C,
                  .axes = s->axes,
-                 .scales = s == &b->way.stages[b->way.stages[0].axes ? 0 : 1],
+                 .scales = s == &b->way.stages[route_first_transform(&b->way)],
                  .in_place = from->within == to->within || (b->t->in_place && b->way.count == 1)};
     if (b->t->twiddled && next.scales) {
         b->made->factor_region = stage_box(b->t, s, b->rank, false);
@@ -307,7 +307,7 @@ skipfft_status schedule_create(schedule *made, const task *t, grain g, int rank)
     builder b = {t, g, route_find(t, g), rank, .made = made};
     int resting = b.way.resting;
     if (resting == 0) {
-        add_round(&b, b.way.stages[0].axes ? 0 : 1, AREA_INPUT, AREA_OUTPUT);
+        add_round(&b, route_first_transform(&b.way), AREA_INPUT, AREA_OUTPUT);
     } else {
         const stage *s = &b.way.stages[resting];
         bool has_third = route_transforms_at(&b.way, resting + 1);

@@ -5,7 +5,6 @@
  */
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "cpu/kernels.h"
 #include "kernel/butterfly.h"
@@ -46,24 +45,26 @@ static void write_body(int radix, bool twiddled, sf_text *text) {
 static const struct {
     const char *stage, *layout, *table, *index, *condition;
     bool twiddled;
-} kinds[] = {{"FIRST", "SF_SPLIT", "loops", "[0][SF_SPLIT]", "1", false},
-             {"FIRST", "SF_INTERLEAVED", "loops", "[0][SF_INTERLEAVED]", "1", false},
-             {"FIRST", "SF_SCATTERED", "loops", "[0][SF_SCATTERED]", "CAN_SCATTER", false},
-             {"LATER", "SF_SPLIT", "loops", "[1][SF_SPLIT]", "1", true},
-             {"LATER", "SF_INTERLEAVED", "loops", "[1][SF_INTERLEAVED]", "1", true},
-             {"LATER", "SF_SCATTERED", "loops", "[1][SF_SCATTERED]", "CAN_SCATTER", true},
-             {"ONLY", "SF_INTERLEAVED", "only", "", "1", false},
-             {"ROWS", "SF_SCATTERED", "rows", "", "1", false}};
+    const char *argument;
+    int least_radix;
+} kinds[] = {
+    {"FIRST", "SF_SPLIT", "loops", "[0][SF_SPLIT]", "1", false, "sf_sweep", 1},
+    {"FIRST", "SF_INTERLEAVED", "loops", "[0][SF_INTERLEAVED]", "1", false, "sf_sweep", 1},
+    {"FIRST", "SF_SCATTERED", "loops", "[0][SF_SCATTERED]", "CAN_SCATTER", false, "sf_sweep", 1},
+    {"LATER", "SF_SPLIT", "loops", "[1][SF_SPLIT]", "1", true, "sf_sweep", 1},
+    {"LATER", "SF_INTERLEAVED", "loops", "[1][SF_INTERLEAVED]", "1", true, "sf_sweep", 1},
+    {"LATER", "SF_SCATTERED", "loops", "[1][SF_SCATTERED]", "CAN_SCATTER", true, "sf_sweep", 1},
+    {"ONLY", "SF_INTERLEAVED", "only", "", "1", false, "sf_sweep", 1},
+    {"ROWS", "SF_SCATTERED", "rows", "", "1", false, "sf_short_rows", 2}};
 
 static void write_kind(int kind, sf_text *text, sf_text *table) {
     const char *stage = kinds[kind].stage, *layout = kinds[kind].layout;
     sf_print(text, "#if %s\n#define LOAD %s_LOAD\n#define STORE %s_STORE\n", kinds[kind].condition,
              stage, stage);
     sf_print(table, "#if %s\n", kinds[kind].condition);
-    const bool rows = strcmp(stage, "ROWS") == 0;
-    for (int radix = rows ? 2 : 1; radix <= SF_LARGEST_BUTTERFLY; radix++) {
+    for (int radix = kinds[kind].least_radix; radix <= SF_LARGEST_BUTTERFLY; radix++) {
         sf_print(text, "static void %s_%s_%d(const %s *sweep) {\nEACH_%s(%d, %s) {\n", stage,
-                 layout, radix, rows ? "sf_short_rows" : "sf_sweep", stage, radix, layout);
+                 layout, radix, kinds[kind].argument, stage, radix, layout);
         write_body(radix, kinds[kind].twiddled, text);
         sf_print(text, "}\n}\n\n");
         sf_print(table, ".%s[%d]%s = %s_%s_%d,\n", kinds[kind].table, radix, kinds[kind].index,

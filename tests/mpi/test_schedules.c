@@ -26,7 +26,7 @@ static holding draw_holding(rng *random, box region) {
     return h;
 }
 
-/* With the scratch of the CPU's own plans, or else with what is set aside for any device's. */
+/* With the larger of the scratch of the CPU's own plans and what is set aside for any device's. */
 static double peak_shares(const task *t, schedule *s, int rank) {
     worker w = {.program = *s};
     skipfft_desc common = {.precision = t->precision, .flags = SKIPFFT_DESCRIBE_ONLY};
