@@ -1,5 +1,7 @@
 #include "math/codelet.h"
 
+#include <math.h>
+
 #include "math/terms.h"
 
 /* n = a * b: b DFTs of length a, then a DFTs of length b. This is Cooley-Tukey, or for coprime
@@ -57,6 +59,54 @@ static void odd_prime(sf_ir *ir, int n, sf_complex *x) {
     }
 }
 
+/* Bin k of the inverse DFT of b[t] = w_n^(g^t), with the roots of unity of its length. */
+static sf_root rader_filter(const sf_root *b, const sf_root *roots, int length, int k) {
+    sf_root sum = {0, 0};
+    for (int t = 0; t < length; t++) {
+        const sf_root w = roots[t * k % length];
+        sum.re += (b[t].re * w.re + b[t].im * w.im) / length;
+        sum.im += (b[t].im * w.re - b[t].re * w.im) / length;
+    }
+    /* Bins 0 and length / 2 lie on an axis. */
+    return (sf_root){fabsl(sum.re) < 1e-12L ? 0 : sum.re, fabsl(sum.im) < 1e-12L ? 0 : sum.im};
+}
+
+/* With a generator g, X[g^m] = x[0] + sum(x[g^j] b[j + m]) over j < n - 1. That correlation is the
+ * DFT of the product of the DFT of x[g^j] and the inverse DFT of b. */
+static void rader(sf_ir *ir, int n, sf_complex *x) {
+    const int length = n - 1, generator = (int)sf_primitive_root(n);
+    int powers[SF_MAX_RADIX];
+    sf_root b[SF_MAX_RADIX], roots[SF_MAX_RADIX];
+    sf_complex line[SF_MAX_RADIX] = {0};
+    for (int j = 0; j < length; j++) {
+        powers[j] = j ? powers[j - 1] * generator % n : 1;
+        b[j] = sf_root_of_unity(powers[j], n);
+        roots[j] = sf_root_of_unity(j, length);
+        line[j] = x[powers[j]];
+    }
+    sf_codelet(ir, length, line);
+    const sf_complex first = x[0];
+    x[0] = sf_add(ir, first, line[0]);
+    for (int k = 0; k < length; k++)
+        line[k] = sf_rotate(ir, line[k], rader_filter(b, roots, length, k));
+    line[0] = sf_add(ir, line[0], first);
+    sf_codelet(ir, length, line);
+    for (int m = 0; m < length; m++)
+        x[powers[m]] = line[m];
+}
+
+bool sf_codelet_takes_rader(int n) {
+    return n == 29 || n == 31 || n == 37 || n == 41 || n == 43;
+}
+
+/* Rader's method gains nothing from zeros, such as the imaginary parts of real data. */
+static bool has_zeros(int n, const sf_complex *x) {
+    for (int i = 0; i < n; i++)
+        if (!x[i].re.ref || !x[i].im.ref)
+            return true;
+    return false;
+}
+
 static void composite(sf_ir *ir, split s, sf_complex *x) {
     sf_complex line[SF_MAX_RADIX] = {0}, between[SF_MAX_RADIX] = {0};
     bool real = true;
@@ -86,7 +136,7 @@ void sf_codelet(sf_ir *ir, int n, sf_complex *x) {
         x[1] = sf_subtract(ir, x[0], x[1]);
         x[0] = sum;
     } else if (n > 2 && split_of(n).b == 1) {
-        odd_prime(ir, n, x);
+        (sf_codelet_takes_rader(n) && !has_zeros(n, x) ? rader : odd_prime)(ir, n, x);
     } else if (n > 2) {
         composite(ir, split_of(n), x);
     }
@@ -132,7 +182,8 @@ int sf_codelet_operations(int n) {
         return 4 * (n - 1);
     split s = split_of(n);
     if (s.b == 1)
-        return (n - 1) * (n + 3);
+        return sf_codelet_takes_rader(n) ? 2 * sf_codelet_operations(n - 1) + 2 * n
+                                         : (n - 1) * (n + 3);
     int twiddles = s.coprime ? 0 : (s.a - 1) * (s.b - 1) - (n % 4 == 0);
     return s.b * sf_codelet_operations(s.a) + s.a * sf_codelet_operations(s.b) + 2 * twiddles;
 }
