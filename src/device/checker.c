@@ -7,13 +7,14 @@
 
 enum { BANKS = 32, WORD = 4 };
 
-/* Who last touched a word: a thread, or several of one block, or several blocks. */
+/* Who last touched a word: a thread, or several of one block, or several blocks. A store to a peer
+ * is SENT, and not even its own thread sees it before it is received. */
 typedef struct {
     int32_t time;
     int16_t thread, block;
 } touch;
 
-enum { SEVERAL = -1 };
+enum { SEVERAL = -1, SENT = -2, MBARRIER_BYTES = 8 };
 
 struct sf_history {
     touch written, read;
@@ -46,10 +47,53 @@ void sf_check_start(sf_checker *checker) {
 }
 
 skipfft_status sf_check_finish(const sf_checker *checker) {
-    if (checker->arrived || checker->last_remote > checker->cluster_barrier)
+    if (checker->arrived || checker->last_remote > checker->cluster_barrier ||
+        checker->expected > checker->received)
         return fault("a block that may end while another needs it", checker->last_remote_at, 0);
     return SKIPFFT_OK;
 }
+
+/* ---- Stores to peers ---- */
+
+/* Peers learn that the mbarrier is ready from the cluster's first barrier. */
+skipfft_status sf_check_expect(sf_checker *checker, sf_ref at, uint32_t mbarrier, int32_t bytes) {
+    if (checker->expected || checker->arrived || checker->peers_exist)
+        return fault("an mbarrier that is set up too late", at, 0);
+    if (mbarrier % MBARRIER_BYTES != 0 ||
+        mbarrier + MBARRIER_BYTES > (uint32_t)checker->ir->shared_bytes)
+        return fault("an access beyond shared memory", at, 0);
+    checker->expected = ++checker->clock;
+    checker->mbarrier = mbarrier;
+    for (int block = 0; block < checker->ir->cluster; block++)
+        checker->missing_bytes[block] = bytes;
+    return SKIPFFT_OK;
+}
+
+skipfft_status sf_check_sent(sf_checker *checker, sf_ref at, const int32_t *active,
+                             const uint64_t *addresses, const uint32_t *mbarriers) {
+    const sf_inst *inst = &checker->ir->insts[at];
+    for (int t = 0; t < checker->ir->threads * checker->ir->cluster; t++) {
+        const uint32_t owner = (uint32_t)(addresses[t] >> SF_SHARED_BITS);
+        if (!active[t])
+            continue;
+        if (checker->expected <= checker->received ||
+            mbarriers[t] != (owner << SF_SHARED_BITS) + checker->mbarrier)
+            return fault("a store that its peer does not expect", at, t);
+        checker->missing_bytes[owner] -= inst->count * sf_format_bytes(inst->format);
+    }
+    return SKIPFFT_OK;
+}
+
+static skipfft_status receive(sf_checker *checker, sf_ref at) {
+    for (int block = 0; block < checker->ir->cluster; block++)
+        if (!checker->expected || checker->missing_bytes[block] != 0)
+            return fault("a block that waits for other bytes than it was sent", at,
+                         block * checker->ir->threads);
+    checker->received = ++checker->clock;
+    return SKIPFFT_OK;
+}
+
+/* ---- Barriers ---- */
 
 skipfft_status sf_check_barrier(sf_checker *checker, sf_ref at, const int32_t *active) {
     const sf_inst *inst = &checker->ir->insts[at];
@@ -60,13 +104,20 @@ skipfft_status sf_check_barrier(sf_checker *checker, sf_ref at, const int32_t *a
         checker->block_barrier = ++checker->clock;
         return SKIPFFT_OK;
     }
+    if (inst->op == SF_OP_RECEIVE)
+        return receive(checker, at);
     if (checker->arrived != (inst->op == SF_OP_WAIT))
         return fault("cluster barriers out of order", at, 0);
     checker->arrived = inst->op == SF_OP_ARRIVE;
-    if (checker->arrived && !inst->imm)
-        checker->arrival = ++checker->clock;
+    if (checker->arrived && inst->imm != SF_ORDERS_NOTHING)
+        checker->overwrite_arrival = ++checker->clock;
+    if (checker->arrived && inst->imm == SF_ORDERS_ALL)
+        checker->arrival = checker->clock;
     if (!checker->arrived) {
         checker->cluster_barrier = checker->arrival;
+        checker->overwrite_barrier = checker->overwrite_arrival;
+        checker->block_barrier =
+            (int32_t)sf_max(checker->block_barrier, checker->overwrite_arrival);
         checker->peers_exist = true;
     }
     return SKIPFFT_OK;
@@ -75,21 +126,26 @@ skipfft_status sf_check_barrier(sf_checker *checker, sf_ref at, const int32_t *a
 /* ---- Shared memory ---- */
 
 static bool is_ordered(const sf_checker *c, touch before, touch now) {
+    if (before.thread == SENT)
+        return before.time < c->received &&
+               (before.block == now.block || c->received < c->cluster_barrier);
+    if (now.thread == SENT)
+        return before.time <= c->overwrite_barrier;
     return before.time <= c->cluster_barrier ||
            (before.block == now.block &&
             (before.thread == now.thread || before.time < c->block_barrier));
 }
 
-static skipfft_status touch_word(sf_checker *c, sf_ref at, struct sf_history *word, touch now,
-                                 bool store) {
+static skipfft_status touch_word(sf_checker *c, sf_ref at, int thread, struct sf_history *word,
+                                 touch now, bool store) {
     if (!is_ordered(c, word->written, now) || (store && !is_ordered(c, word->read, now)))
-        return fault("a race in shared memory", at, now.thread);
+        return fault("a race in shared memory", at, thread);
     if (store) {
         word->written = now;
         return SKIPFFT_OK;
     }
     if (!word->written.time)
-        return fault("a read of unwritten shared memory", at, now.thread);
+        return fault("a read of unwritten shared memory", at, thread);
     if (!is_ordered(c, word->read, now)) {
         now.thread = SEVERAL;
         now.block = word->read.block == now.block ? now.block : SEVERAL;
@@ -109,13 +165,18 @@ static skipfft_status check_shared(sf_checker *c, sf_ref at, int thread, uint64_
         return fault("an access beyond shared memory", at, thread);
     if (inst->space == SF_SPACE_PEER && !c->peers_exist)
         return fault("an access to a block that may not have started", at, thread);
-    if (inst->space == SF_SPACE_PEER) {
+    if (c->expected && offset + (uint64_t)bytes > c->mbarrier &&
+        offset < c->mbarrier + MBARRIER_BYTES)
+        return fault("an access to an mbarrier", at, thread);
+    if (inst->space == SF_SPACE_PEER && inst->op == SF_OP_STORE) {
+        now = (touch){c->clock, SENT, (int16_t)owner};
+    } else if (inst->space == SF_SPACE_PEER) {
         c->last_remote = c->clock;
         c->last_remote_at = at;
     }
     struct sf_history *words = &c->words[(owner * (uint64_t)ir->shared_bytes + offset) / WORD];
     for (int i = 0; i < bytes / WORD; i++)
-        SF_TRY(touch_word(c, at, &words[i], now, inst->op == SF_OP_STORE));
+        SF_TRY(touch_word(c, at, thread, &words[i], now, inst->op == SF_OP_STORE));
     return SKIPFFT_OK;
 }
 

@@ -8,7 +8,10 @@
 #include "device/jit_link.h"
 #include "target/ptx.h"
 
-enum { PORTABLE_CLUSTER = 8, EARLY_LAUNCH_ARCH = 90, EARLY_LAUNCH_IN_GRAPHS_VERSION = 12030 };
+enum { PORTABLE_CLUSTER = 8, EARLY_LAUNCH_ARCH = 90 };
+
+/* Versions of the driver. */
+enum { CUDA_12_1 = 12010, EARLY_LAUNCH_IN_GRAPHS_VERSION = 12030 };
 
 typedef struct {
     void *module, *function; /* the module only if it is the program's own */
@@ -95,7 +98,8 @@ static skipfft_status find_module(program *p, const sf_source *source, int arch)
     char *ptx;
     SF_TRY(source->generate(source->key, &ir));
     p->shared_bytes = (unsigned)ir.shared_bytes;
-    skipfft_status status = sf_ptx_module(&ir, arch, source->callbacks, &ptx);
+    const sf_ptx_target target = {arch, source->callbacks, sf_cu.version < CUDA_12_1};
+    skipfft_status status = sf_ptx_module(&ir, &target, &ptx);
     sf_ir_free(&ir);
     SF_TRY(status);
     status = compile(p, ptx, &memo);

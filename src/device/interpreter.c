@@ -135,11 +135,15 @@ static skipfft_status access_memory(const machine *m, sf_ref ref) {
     const sf_inst *inst = &m->ir->insts[ref];
     sf_ref guard = inst->arg[SF_ARG_GUARD], aligned = inst->arg[SF_ARG_ALIGNED];
     const int32_t *active = mask_at(m, m->depth + (guard != 0));
+    const bool is_sent = inst->op == SF_OP_STORE && inst->space == SF_SPACE_PEER;
     if (guard)
         narrow_mask(m, guard, true);
     find_addresses(m, inst);
     SF_TRY(sf_check_access(m->checker, ref, active, m->addresses,
-                           aligned ? values(m, aligned) : NULL));
+                           aligned && !is_sent ? values(m, aligned) : NULL));
+    if (is_sent)
+        SF_TRY(sf_check_sent(m->checker, ref, active, m->addresses,
+                             values(m, inst->arg[SF_ARG_MBARRIER])));
     if (inst->space >= SF_SPACE_SHARED)
         find_host_addresses(m);
     bool store = inst->op == SF_OP_STORE;
@@ -157,7 +161,8 @@ static skipfft_status access_memory(const machine *m, sf_ref ref) {
     return SKIPFFT_OK;
 }
 
-/* Blocks run one at a time, so all lower tickets have finished: an unmet wait is a deadlock. */
+/* Blocks run one at a time, so all with a lower index have finished: an unmet wait is a deadlock.
+ */
 static skipfft_status use_counter(const machine *m, sf_ref ref) {
     const sf_inst *inst = &m->ir->insts[ref];
     const uint64_t *addresses = values(m, inst->arg[0]);
@@ -166,8 +171,6 @@ static skipfft_status use_counter(const machine *m, sf_ref ref) {
             continue;
         SF_TRY(sf_check_counter(m->checker, ref, addresses[t]));
         int32_t *counter = (int32_t *)(uintptr_t)addresses[t];
-        if (inst->op == SF_OP_TAKE_TICKET)
-            ((int32_t *)values(m, ref))[t] = *counter;
         if (inst->op != SF_OP_AWAIT)
             ++*counter;
         else if (*counter < ((const int32_t *)values(m, inst->arg[1]))[t])
@@ -186,6 +189,7 @@ static skipfft_status execute(machine *m, sf_ref ref) {
     case SF_OP_VARIABLE:
     case SF_OP_LOOP:
     case SF_OP_PREFETCH:
+    case SF_OP_FENCE:
     case SF_OP_GRID_RELEASE:
     case SF_OP_GRID_WAIT: break;
     case SF_OP_PARAM: fill(m, ref, m->slots[inst->imm]); break;
@@ -202,10 +206,13 @@ static skipfft_status execute(machine *m, sf_ref ref) {
         break;
     case SF_OP_LOAD:
     case SF_OP_STORE: return access_memory(m, ref);
-    case SF_OP_TAKE_TICKET:
     case SF_OP_SIGNAL:
     case SF_OP_AWAIT: return use_counter(m, ref);
     case SF_OP_END: m->depth--; break;
+    case SF_OP_EXPECT:
+        return sf_check_expect(m->checker, ref, *(const uint32_t *)values(m, inst->arg[0]),
+                               *(const int32_t *)values(m, inst->arg[1]));
+    case SF_OP_RECEIVE:
     case SF_OP_BARRIER:
     case SF_OP_ARRIVE:
     case SF_OP_WAIT: return sf_check_barrier(m->checker, ref, mask_at(m, m->depth));
@@ -236,11 +243,14 @@ static skipfft_status run_cluster(machine *m) {
 static skipfft_status run_grid(machine *m, int64_t clusters) {
     for (int t = 0; t < m->threads; t++)
         m->masks[t] = 1;
-    for (sf_ref ref = 1; ref < m->ir->count; ref++)
+    /* Half of all kernels run their blocks in reverse, to expose any dependence on the order. Only
+     * one whose blocks wait for each other may have that. */
+    bool backwards = m->ir->count % 2;
+    for (sf_ref ref = 1; ref < m->ir->count; ref++) {
         if (m->ir->insts[ref].op == SF_OP_CONST)
             fill(m, ref, (uint64_t)m->ir->insts[ref].imm);
-    /* Half of all kernels run their blocks in reverse, to expose any dependence on the order. */
-    const bool backwards = m->ir->count % 2;
+        backwards = backwards && m->ir->insts[ref].op != SF_OP_AWAIT;
+    }
     for (int64_t i = 0; i < clusters; i++) {
         m->cluster = backwards ? clusters - 1 - i : i;
         SF_TRY(run_cluster(m));

@@ -107,13 +107,18 @@ static skipfft_status execute(void *state, const sf_execution *x) {
     return status == SKIPFFT_OK ? run_or_fall_back(e, call) : status;
 }
 
+static sf_ptx_target target_of(const sf_executable *e) {
+    return (sf_ptx_target){e->device.gpu.arch, .callbacks = e->callbacks};
+}
+
 static skipfft_status print_kernel(const deep_work *work, const sf_kernel *kernel,
                                    const char *name) {
     const sf_executable *e = work->executable;
+    const sf_ptx_target target = target_of(e);
     sf_ir ir;
     SF_TRY(sf_kernel_generate(kernel, &ir));
     if (work->what == SKIPFFT_TEXT_PTX)
-        sf_ptx_kernel(&ir, name, e->device.gpu.arch, e->callbacks, work->text);
+        sf_ptx_kernel(&ir, name, &target, work->text);
     else
         sf_ir_print(&ir, work->text);
     sf_ir_free(&ir);
@@ -122,8 +127,9 @@ static skipfft_status print_kernel(const deep_work *work, const sf_kernel *kerne
 
 static skipfft_status print_kernels(deep_work *work) {
     const sf_executable *e = work->executable;
+    const sf_ptx_target target = target_of(e);
     if (work->what == SKIPFFT_TEXT_PTX)
-        sf_ptx_header(e->device.gpu.arch, e->callbacks, work->text);
+        sf_ptx_header(&target, work->text);
     sf_kernel kernel;
     for (int pass = 0; pass < e->plan.pass_count; pass += sf_kernel_passes(&kernel)) {
         char name[32];

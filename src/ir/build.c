@@ -176,9 +176,9 @@ static sf_type result_type(const sf_ir *ir, sf_op op, sf_ref a, sf_ref b) {
     case SF_OP_EQUAL: return SF_BOOL;
     case SF_OP_WIDEN:
     case SF_OP_MAD_WIDE: return SF_I64;
-    case SF_OP_TAKE_TICKET: return SF_I32;
     case SF_OP_SET:
     case SF_OP_PREFETCH:
+    case SF_OP_EXPECT:
     case SF_OP_SIGNAL:
     case SF_OP_AWAIT: return SF_VOID;
     case SF_OP_SELECT: return sf_ir_type(ir, b);
@@ -228,6 +228,8 @@ void sf_ir_store(sf_ir *ir, sf_place place, const sf_ref *values) {
     sf_inst inst = memory_inst(ir, SF_OP_STORE, place);
     for (int i = 0; i < place.count; i++)
         inst.arg[SF_ARG_VALUE + i] = values[i];
+    if (place.space == SF_SPACE_PEER)
+        inst.arg[SF_ARG_MBARRIER] = place.mbarrier;
     if (!sf_ir_is(ir, place.guard, 0))
         append(ir, inst);
 }
@@ -264,4 +266,9 @@ void sf_ir_sync(sf_ir *ir, sf_op op, int imm) {
     append(ir, (sf_inst){.op = op, .imm = imm});
     /* In a generic kernel, the script's values that were loaded before a grid wait stay valid. */
     ir->era += op != SF_OP_GRID_WAIT || !ir->sized_at_launch;
+}
+
+void sf_ir_receive(sf_ir *ir, sf_ref mbarrier) {
+    append(ir, (sf_inst){.op = SF_OP_RECEIVE, .arg = {mbarrier}});
+    ir->era++;
 }

@@ -45,11 +45,10 @@ typedef enum { SF_VOID, SF_BOOL, SF_I32, SF_I64, SF_F32, SF_F64 } sf_type;
     X(LOAD, "load", 0)     /* the first value; zero where the guard is false */                    \
     X(PART, "part", 0)     /* a further value of the load before it */                             \
     X(STORE, "store", 1)                                                                           \
-    X(PREFETCH, "prefetch", 1)  /* address a into the L2, if it is one */                          \
-    X(TAKE_TICKET, "ticket", 1) /* the counter at address a, which it raises by one */             \
-    X(SIGNAL, "signal", 1)      /* publishes earlier stores and raises the counter at a */         \
-    X(AWAIT, "await", 1)        /* until the counter at a reaches b */                             \
-    X(VARIABLE, "variable", 0)  /* a register that only SET writes and only GET reads */           \
+    X(PREFETCH, "prefetch", 1) /* address a into the L2, if it is one */                           \
+    X(SIGNAL, "signal", 1)     /* publishes earlier stores and raises the counter at a */          \
+    X(AWAIT, "await", 1)       /* until the counter at a reaches b */                              \
+    X(VARIABLE, "variable", 0) /* a register that only SET writes and only GET reads */            \
     X(GET, "get", 0)                                                                               \
     X(SET, "set", 1) /* variable a to b */                                                         \
     X(LOOP, "loop", 1)                                                                             \
@@ -57,7 +56,10 @@ typedef enum { SF_VOID, SF_BOOL, SF_I32, SF_I64, SF_F32, SF_F64 } sf_type;
     X(IF, "if", 1)                                                                                 \
     X(END, "end", 1) /* of region a; from there back to loop b if there is one */                  \
     X(BARRIER, "barrier", 1)                                                                       \
-    X(ARRIVE, "cluster.arrive", 1) /* imm is 1 if it orders no memory */                           \
+    X(FENCE, "fence", 1)           /* the assembler moves no instruction across it */              \
+    X(EXPECT, "expect", 1)         /* the mbarrier at a is to count b bytes sent to this block */  \
+    X(RECEIVE, "receive", 1)       /* until the mbarrier at a has counted them */                  \
+    X(ARRIVE, "cluster.arrive", 1) /* imm is an sf_arrival */                                      \
     X(WAIT, "cluster.wait", 1)                                                                     \
     X(GRID_RELEASE, "grid.release", 1) /* lets the stream's next kernel start */                   \
     X(GRID_WAIT, "grid.wait", 1)       /* until the stream's previous kernel is complete */
@@ -65,7 +67,16 @@ typedef enum { SF_VOID, SF_BOOL, SF_I32, SF_I64, SF_F32, SF_F64 } sf_type;
 #define SF_OP_ENUM(name, text, effect) SF_OP_##name,
 typedef enum { SF_OPS(SF_OP_ENUM) } sf_op;
 
+/* Which of a thread's earlier accesses an ARRIVE orders before those after the WAIT. */
+typedef enum {
+    SF_ORDERS_ALL,
+    SF_ORDERS_NOTHING,
+    SF_ORDERS_OWN_SHARED /* those to its own block's shared memory, which peers may then overwrite
+                          */
+} sf_arrival;
+
 /* TABLE is global memory that never changes; PEER is the shared memory of any block in the cluster.
+ * A store there is asynchronous, and the block that owns the memory must RECEIVE it.
  * In CALLBACK, which only a GPU has, the address is an offset in elements, and the place's offset
  * is the first of two slots: the user's pointer and the array's.
  */
@@ -89,7 +100,14 @@ typedef enum {
 /* An instruction's position; 0 is none. */
 typedef int32_t sf_ref;
 
-enum { SF_ARG_ADDRESS, SF_ARG_GUARD, SF_ARG_ALIGNED, SF_ARG_VALUE, SF_MAX_ARGS = SF_ARG_VALUE + 2 };
+enum {
+    SF_ARG_ADDRESS,
+    SF_ARG_GUARD,
+    SF_ARG_ALIGNED,
+    SF_ARG_MBARRIER = SF_ARG_ALIGNED, /* in its place, in SF_SPACE_PEER */
+    SF_ARG_VALUE,
+    SF_MAX_ARGS = SF_ARG_VALUE + 2
+};
 
 typedef struct {
     uint8_t op, type;
@@ -107,9 +125,10 @@ typedef struct {
     sf_reuse reuse;
     int count;
     sf_ref address;
-    int64_t offset; /* bytes */
-    sf_ref guard;   /* none: always */
-    sf_ref aligned; /* where false, the values are aligned singly, not as a whole; none: true */
+    int64_t offset;  /* bytes */
+    sf_ref guard;    /* none: always */
+    sf_ref aligned;  /* where false, the values are aligned singly, not as a whole; none: true */
+    sf_ref mbarrier; /* in SF_SPACE_PEER: that peer's, which counts the bytes of a store */
 } sf_place;
 
 enum { SF_MAX_NESTING = 16 };
@@ -165,6 +184,7 @@ void sf_ir_repeat(sf_ir *ir, sf_ref loop);
 sf_ref sf_ir_variable(sf_ir *ir, sf_type type);
 /* BARRIER, ARRIVE, WAIT, GRID_RELEASE or GRID_WAIT. */
 void sf_ir_sync(sf_ir *ir, sf_op op, int imm);
+void sf_ir_receive(sf_ir *ir, sf_ref mbarrier);
 
 static inline sf_ref sf_ir_op1(sf_ir *ir, sf_op op, sf_ref a) {
     return sf_ir_op(ir, op, a, 0, 0);

@@ -30,7 +30,9 @@ static void print_operands(const sf_ir *ir, const sf_inst *inst, sf_text *text) 
         if (!inst->arg[i])
             continue;
         if (memory && (i == SF_ARG_GUARD || i == SF_ARG_ALIGNED))
-            sf_print(text, i == SF_ARG_GUARD ? " when" : " aligned");
+            sf_print(text, i == SF_ARG_GUARD              ? " when"
+                           : inst->space == SF_SPACE_PEER ? " counted by"
+                                                          : " aligned");
         print_value(ir, inst->arg[i], text);
         if (memory && i == SF_ARG_ADDRESS)
             sf_print(text, "%+" PRId64, inst->imm);

@@ -15,6 +15,7 @@ typedef struct {
     const sf_ir *ir;
     sf_text *text;
     int arch;
+    bool sends;               /* see can_send */
     sf_callback callbacks[2]; /* the store and the load */
 } writer;
 
@@ -38,6 +39,10 @@ static operand value(const writer *w, sf_ref ref) {
 
 /* ---- Memory ---- */
 
+static bool is_sent(const writer *w, const sf_inst *inst) {
+    return w->sends && inst->op == SF_OP_STORE && inst->space == SF_SPACE_PEER;
+}
+
 static const char *space_text(const writer *w, const sf_inst *inst) {
     /* Neighbouring blocks will want the rest of the 256 bytes. Older GPUs take no such hint. */
     const char *loads[] = {w->arch >= 80 ? "global.L2::256B" : "global", "global.cg", "global.cs"};
@@ -46,7 +51,9 @@ static const char *space_text(const writer *w, const sf_inst *inst) {
     case SF_SPACE_TABLE: return inst->reuse == SF_REUSE_SOON ? "global.ca" : "global.nc";
     /* Nor does it move a volatile one out of a loop, to keep it in a register or spill it. */
     case SF_SPACE_SHARED: return inst->reuse == SF_REUSE_NEVER ? "volatile.shared" : "shared";
-    case SF_SPACE_PEER: return "shared::cluster";
+    case SF_SPACE_PEER:
+        return is_sent(w, inst) ? "async.weak.shared::cluster.mbarrier::complete_tx::bytes"
+                                : "shared::cluster";
     default:
         if (inst->op == SF_OP_LOAD)
             return loads[inst->reuse];
@@ -78,6 +85,8 @@ static void write_transfer(const writer *w, const sf_inst *inst, const char *gua
     sf_print(w->text, "%s", count > 1 ? "}" : "");
     if (load)
         sf_print(w->text, ", [%s+%" PRId64 "]", base.text, offset);
+    if (is_sent(w, inst))
+        sf_print(w->text, ", [%s]", value(w, inst->arg[SF_ARG_MBARRIER]).text);
     sf_print(w->text, ";\n");
 }
 
@@ -101,7 +110,7 @@ static void write_transfers(const writer *w, const sf_inst *inst, const operand 
         return;
     }
     sf_ref guard = inst->arg[SF_ARG_GUARD], aligned = inst->arg[SF_ARG_ALIGNED];
-    if (!aligned) {
+    if (!aligned || inst->space == SF_SPACE_PEER) {
         char prefix[40] = "";
         if (guard)
             snprintf(prefix, sizeof prefix, "@%s ", value(w, guard).text);
@@ -200,7 +209,6 @@ static const char *pattern(const writer *w, const sf_inst *inst) {
     case SF_OP_EQUAL: return "setp.eq.S D, A, B;";
     case SF_OP_SELECT: return "selp.T D, B, C, A;";
     case SF_OP_PREFETCH: return "prefetch.global.L2 [A];";
-    case SF_OP_TAKE_TICKET: return "atom.relaxed.gpu.global.add.u32 D, [A], 1;";
     case SF_OP_SIGNAL: return "red.release.gpu.global.add.u32 [A], 1;";
     case SF_OP_AWAIT:
         return "spinN:\nld.acquire.gpu.global.u32 %t0, [A];\nsetp.lt.s32 %q0, %t0, B;\n"
@@ -212,9 +220,24 @@ static const char *pattern(const writer *w, const sf_inst *inst) {
             return "bra skipX;\nskipY:";
         return inst->arg[1] ? "bra loopZ;\nskipY:" : "skipY:";
     case SF_OP_BARRIER: return "bar.sync 0;";
+    /* PTX has no instruction for this purpose, but an event for the profiler has that effect. */
+    case SF_OP_FENCE: return "pmevent 0;";
+    case SF_OP_EXPECT:
+        return w->sends ? "mov.u32 %t0, %tid.x;\nsetp.eq.u32 %q0, %t0, 0;\n"
+                          "@%q0 mbarrier.init.shared::cta.b64 [A], 1;\n"
+                          "@%q0 mbarrier.arrive.expect_tx.shared::cta.b64 _, [A], B;\n"
+                          "fence.mbarrier_init.release.cluster;"
+                        : NULL;
+    case SF_OP_RECEIVE:
+        return w->sends ? "spinN:\nmbarrier.try_wait.parity.shared::cta.b64 %q0, [A], 0;\n"
+                          "@!%q0 bra spinN;"
+                        : "barrier.cluster.arrive.aligned;\nbarrier.cluster.wait.aligned;";
+    /* An arrival with a release waits for all the thread's accesses to reach the L2. */
     case SF_OP_ARRIVE:
-        return inst->imm ? "barrier.cluster.arrive.relaxed.aligned;"
-                         : "barrier.cluster.arrive.aligned;";
+        return inst->imm == SF_ORDERS_ALL ? "barrier.cluster.arrive.aligned;"
+               : inst->imm == SF_ORDERS_NOTHING
+                   ? "barrier.cluster.arrive.relaxed.aligned;"
+                   : "fence.acq_rel.cta;\nbarrier.cluster.arrive.relaxed.aligned;";
     case SF_OP_WAIT: return "barrier.cluster.wait.aligned;";
     case SF_OP_GRID_RELEASE: return early_launch ? "griddepcontrol.launch_dependents;" : NULL;
     case SF_OP_GRID_WAIT: return early_launch ? "griddepcontrol.wait;" : NULL;
@@ -245,20 +268,26 @@ static void write_pattern(const writer *w, sf_ref ref, const char *text) {
     }
 }
 
-void sf_ptx_header(int arch, const char *callbacks, sf_text *text) {
+/* Whether stores to a peer can be st.async, which came with PTX 8.1. Callbacks bring their own
+ * version. Without it they are plain stores, and a barrier over the cluster receives them. */
+static bool can_send(const sf_ptx_target *target) {
+    return target->arch >= 90 && !target->is_for_cuda_12_0 && !target->callbacks;
+}
+
+void sf_ptx_header(const sf_ptx_target *target, sf_text *text) {
     /* The driver compiles sm_90 text for every later GPU, also for those not yet made. */
-    if (callbacks)
-        sf_print(text, "%s\n", callbacks);
+    if (target->callbacks)
+        sf_print(text, "%s\n", target->callbacks);
     else
-        sf_print(text, ".version 8.0\n.target sm_%d\n.address_size 64\n", (int)sf_min(arch, 90));
+        sf_print(text, ".version 8.%d\n.target sm_%d\n.address_size 64\n", can_send(target),
+                 (int)sf_min(target->arch, 90));
     sf_print(text, ".extern .shared .align 16 .b8 tile[];\n");
 }
 
-void sf_ptx_kernel(const sf_ir *ir, const char *name, int arch, const char *callbacks,
-                   sf_text *text) {
-    writer w = {ir, text, .arch = arch};
-    for (int loads = 0; loads < 2 && callbacks; loads++)
-        w.callbacks[loads] = sf_find_callback(callbacks, loads);
+void sf_ptx_kernel(const sf_ir *ir, const char *name, const sf_ptx_target *target, sf_text *text) {
+    writer w = {ir, text, target->arch, .sends = can_send(target)};
+    for (int loads = 0; loads < 2 && target->callbacks; loads++)
+        w.callbacks[loads] = sf_find_callback(target->callbacks, loads);
     sf_print(text, "\n.visible .entry %s(.param .align 8 .b8 slots[%d])\n", name, 8 * ir->params);
     sf_print(text, ".%sntid %d, 1, 1\n.minnctapersm %d\n", ir->sized_at_launch ? "max" : "req",
              ir->threads, ir->resident_blocks);
@@ -285,9 +314,9 @@ void sf_ptx_kernel(const sf_ir *ir, const char *name, int arch, const char *call
     sf_print(text, "ret;\n}\n");
 }
 
-skipfft_status sf_ptx_module(const sf_ir *ir, int arch, const char *callbacks, char **ptx) {
+skipfft_status sf_ptx_module(const sf_ir *ir, const sf_ptx_target *target, char **ptx) {
     sf_text text = {0};
-    sf_ptx_header(arch, callbacks, &text);
-    sf_ptx_kernel(ir, SF_KERNEL_NAME, arch, callbacks, &text);
+    sf_ptx_header(target, &text);
+    sf_ptx_kernel(ir, SF_KERNEL_NAME, target, &text);
     return sf_text_finish(&text, ptx);
 }

@@ -21,7 +21,7 @@ typedef struct spy_state {
     atomic_int waits; /* calls that may wait for the GPU: loading, freeing and synchronising */
     atomic_int launches, refused_launches, early_launches;
     _Atomic int64_t held_bytes; /* from cuMemAlloc, the test's own arrays included */
-    void *_Atomic cleared;      /* the latest counters of a kernel with tickets */
+    void *_Atomic cleared;      /* the latest counters of a pipelined kernel */
 } spy_state;
 
 extern spy_state spy;

@@ -56,7 +56,7 @@ static void an_array_that_a_graph_leaves_behind_serves(trial *t) {
 
 /* ---- One plan and one work area, twice at once ---- */
 
-/* Returns the counters that the execution's tickets come from. */
+/* Returns the counters of the execution's pipelined kernel. */
 static const void *queue_branch(const trial *t, const trial *arrays, void *stream) {
     trial branch = *arrays;
     branch.plan = t->plan;
@@ -94,8 +94,8 @@ static void race_in_a_graph(const trial *t, const trial *other, void *const stre
 /* Values that pass through the shared work area are rubbish, but the kernels end. */
 static void parallel_branches_never_hang(trial *t) {
     if (!summary_has(t->plan, "through the L2")) {
-        CHECKF(kernels_run(), "the plan takes no tickets");
-        test_skip("on this GPU, the plan takes no tickets");
+        CHECKF(kernels_run(), "the plan is not pipelined");
+        test_skip("on this GPU, the plan is not pipelined");
         return;
     }
     trial other;

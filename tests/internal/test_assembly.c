@@ -4,10 +4,14 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
+#include "api/api.h"
 #include "device.h"
+#include "gpu/runtime/executable.h"
 #include "kernel_sample.h"
 #include "problem.h"
+#include "target/ptx.h"
 
 /* Its complaints go to stderr. */
 static bool assembles(const char *ptx, const char *arch, const char *redirection) {
@@ -49,6 +53,28 @@ static void check_problem(const void *data) {
     skipfft_plan_destroy(plan);
 }
 
+static void a_cluster_needs_st_async_only_where_the_driver_knows_it(void) {
+    const problem p = problem_parse(SKIPFFT_DEVICE_SIM, "c2c f32 1000x32768 axes=1");
+    skipfft_desc desc = problem_desc(&p);
+    desc.effort = SKIPFFT_EFFORT_TUNED;
+    skipfft_plan *plan;
+    REQUIRE_OK(skipfft_plan_create(&plan, &desc));
+    sf_kernel kernel;
+    sf_ir ir;
+    sf_kernel_at(&((const sf_executable *)plan->state)->plan, 0, &kernel);
+    REQUIRE_OK(sf_kernel_generate(&kernel, &ir));
+    for (int is_old = 0; is_old < 2; is_old++) {
+        char *ptx;
+        REQUIRE_OK(sf_ptx_module(&ir, &(sf_ptx_target){90, .is_for_cuda_12_0 = is_old}, &ptx));
+        CHECK(strstr(ptx, is_old ? ".version 8.0" : ".version 8.1") &&
+              strstr(ptx, is_old ? "st.shared::cluster" : "st.async") &&
+              assembles(ptx, "sm_90", ""));
+        free(ptx);
+    }
+    sf_ir_free(&ir);
+    skipfft_plan_destroy(plan);
+}
+
 static void skip_architecture(const void *unused) {
     (void)unused;
     test_skip("this ptxas does not know the architecture");
@@ -78,6 +104,7 @@ int main(int argc, char **argv) {
     /* An assembler that gives up early closes its pipe. */
     signal(SIGPIPE, SIG_IGN);
     TEST_ADD(a_broken_kernel_is_refused, 0);
+    TEST_ADD(a_cluster_needs_st_async_only_where_the_driver_knows_it, 0);
     for (size_t i = 0; i < COUNT_OF(architectures); i++)
         add_architecture(architectures[i]);
     return test_run();

@@ -71,7 +71,7 @@ static skipfft_status launch_a_few_blocks(const sf_device *device, const sf_laun
     const sf_ir *ir = &((const sf_program *)whole->program)->ir;
     bool pipelined = false;
     for (sf_ref ref = 1; ref < ir->count; ref++)
-        pipelined = pipelined || ir->insts[ref].op == SF_OP_TAKE_TICKET;
+        pipelined = pipelined || ir->insts[ref].op == SF_OP_AWAIT;
     sf_launch few = *whole;
     few.clusters = sf_min(few.clusters, pipelined ? SAMPLED_PIPELINED_BLOCKS : SAMPLED_CLUSTERS);
     launches++;

@@ -132,6 +132,50 @@ static void pair_at_an_odd_word(sf_ir *ir, bool faulty) {
     reverse_directly(ir, OUTPUT, 0, 0);
 }
 
+/* ---- The same in a cluster of two, whose blocks send each other the input ---- */
+
+typedef enum { NO_FAULT, TOO_SOON, TOO_FEW_BYTES, UNORDERED, NOT_RECEIVED } exchange_fault;
+
+static void exchange(sf_ir *ir, exchange_fault fault) {
+    ir->cluster = 2;
+    ir->shared_bytes = BYTES + 8;
+    sf_ref mbarrier =
+        sf_ir_op2(ir, SF_OP_ADD, sf_ir_special(ir, SF_OP_SHARED), sf_ir_i32(ir, BYTES));
+    sf_ir_op2(ir, SF_OP_EXPECT, mbarrier, sf_ir_i32(ir, BYTES + (fault == TOO_FEW_BYTES) * WORD));
+    if (fault != TOO_SOON) {
+        fill_shared(ir);
+        sf_ir_sync(ir, SF_OP_ARRIVE, fault == UNORDERED ? SF_ORDERS_NOTHING : SF_ORDERS_OWN_SHARED);
+        sf_ir_sync(ir, SF_OP_WAIT, 0);
+    }
+    sf_ref other = sf_ir_op2(ir, SF_OP_SUB, sf_ir_i32(ir, 1), sf_ir_special(ir, SF_OP_RANK));
+    sf_place to = in_shared(ir, own_index(ir));
+    to.space = SF_SPACE_PEER;
+    to.address = sf_ir_op2(ir, SF_OP_PEER, to.address, other);
+    to.mbarrier = sf_ir_op2(ir, SF_OP_PEER, mbarrier, other);
+    move(ir, to, in_array(ir, INPUT, own_index(ir)));
+    if (fault == NOT_RECEIVED)
+        barrier(ir);
+    else
+        sf_ir_receive(ir, mbarrier);
+    drain_shared(ir);
+}
+
+static void send_before_the_peer_has_started(sf_ir *ir, bool faulty) {
+    exchange(ir, faulty ? TOO_SOON : NO_FAULT);
+}
+
+static void expect_a_word_too_many(sf_ir *ir, bool faulty) {
+    exchange(ir, faulty ? TOO_FEW_BYTES : NO_FAULT);
+}
+
+static void send_over_what_the_peer_is_writing(sf_ir *ir, bool faulty) {
+    exchange(ir, faulty ? UNORDERED : NO_FAULT);
+}
+
+static void read_without_receiving(sf_ir *ir, bool faulty) {
+    exchange(ir, faulty ? NOT_RECEIVED : NO_FAULT);
+}
+
 /* ---- Running them ---- */
 
 typedef struct planted_fault {
@@ -199,6 +243,10 @@ int main(int argc, char **argv) {
         {NAMED(load_before_the_start), "a load out of bounds"},
         {NAMED(store_into_the_input), "a store out of bounds"},
         {NAMED(pair_at_an_odd_word), "misaligned"},
+        {NAMED(send_before_the_peer_has_started), "may not have started"},
+        {NAMED(expect_a_word_too_many), "other bytes than it was sent"},
+        {NAMED(send_over_what_the_peer_is_writing), "a race"},
+        {NAMED(read_without_receiving), "a race"},
     };
     test_begin(argc, argv);
     for (size_t i = 0; i < COUNT_OF(faults); i++)

@@ -21,6 +21,8 @@
     X(prefetch, pass->prefetch_distance > 0)                                                       \
     X(early_twiddles, pass->ahead_length > 0)                                                      \
     X(rader, pass->axes[0].method == SF_RADER)                                                     \
+    X(lines_first, pass->lines_first)                                                              \
+    X(exchanged_sides, !pass->generic && planned->passes[i].tiling.grid.exchanges_sides)           \
     X(generic_real_nyquist_apart,                                                                  \
       pass->generic == SF_GENERIC_REAL && pass->sides[SF_SPECTRUM].nyquist_apart)                  \
     X(generic_wide, pass->generic == SF_GENERIC_WIDE)                                              \

@@ -1,8 +1,10 @@
 /* Minimises the errors of the logarithms by damped Gauss-Newton iterations. Large errors count only
  * linearly, and a weak pull towards the starting values holds those that the samples leave open. */
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
+#include "base/os.h"
 #include "fit.h"
 
 enum { MOST = sizeof(sf_coefficients) / sizeof(double), ROUNDS = 60 };
@@ -36,23 +38,49 @@ typedef struct {
     double at[MOST][MOST + 1];
 } equations;
 
-static void linearise(const formula *f, equations *e, kernels all, double *values) {
+/* The sums are split in the same way for any number of threads, and so round alike. */
+enum { SLICES = 16 };
+
+typedef struct {
+    const formula *f;
+    kernels all;
+    const double *values;
+    equations sums[SLICES];
+} linearisation;
+
+static void linearise_slice(void *shared, int slice) {
+    linearisation *l = shared;
+    const int count = l->f->count;
     const double nudge = 1e-4;
-    memset(e, 0, sizeof *e);
-    for (size_t k = 0; k < all.count; k++) {
-        double row[MOST + 1], error = error_of(all.at[k], values);
-        for (int i = 0; i < f->count; i++) {
-            double value = values[i];
+    double values[MOST];
+    memcpy(values, l->values, (size_t)count * sizeof *values);
+    for (size_t k = (size_t)slice; k < l->all.count; k += SLICES) {
+        double row[MOST + 1], error = error_of(l->all.at[k], values);
+        for (int i = 0; i < count; i++) {
             values[i] *= 1 + nudge;
-            row[i] = (error_of(all.at[k], values) - error) / nudge;
-            values[i] = value;
+            row[i] = (error_of(l->all.at[k], values) - error) / nudge;
+            values[i] = l->values[i];
         }
-        row[f->count] = -error;
+        row[count] = -error;
         double weight = outlier / hypot(error, outlier);
+        for (int i = 0; i < count; i++)
+            for (int j = 0; j <= count; j++)
+                l->sums[slice].at[i][j] += weight * row[i] * row[j];
+    }
+}
+
+static void linearise(const formula *f, equations *e, kernels all, const double *values) {
+    linearisation *l = must(calloc(1, sizeof *l));
+    l->f = f;
+    l->all = all;
+    l->values = values;
+    sf_run_together(SLICES, linearise_slice, l);
+    memset(e, 0, sizeof *e);
+    for (int slice = 0; slice < SLICES; slice++)
         for (int i = 0; i < f->count; i++)
             for (int j = 0; j <= f->count; j++)
-                e->at[i][j] += weight * row[i] * row[j];
-    }
+                e->at[i][j] += l->sums[slice].at[i][j];
+    free(l);
     for (int i = 0; i < f->count; i++) {
         e->at[i][i] += pull;
         e->at[i][f->count] -= pull * drift(f, values, i);

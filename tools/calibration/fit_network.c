@@ -7,15 +7,20 @@
 
 enum { BATCH = 64, WEIGHTS = sizeof(sf_network) / sizeof(float) };
 
-static const double rate = 2e-3, decay = 0.04, outlier = 0.03;
+static const double rate = 2e-3, decay = 0.06, outlier = 0.03;
 
 /* Predicting too little weighs more: that kernel gets chosen, while an overrated one is just
  * skipped. */
-static const double caution = 3;
+static const double caution = 1.5;
+
+/* Only the sum of pipelined passes is measured, so a network is free to move time from one to the
+ * other, and the search, which takes them one by one, would follow it. This pulls their outputs
+ * together. */
+static const double tie = 2;
 
 typedef struct {
     float features[SF_MAX_PIPELINED][SF_FEATURES];
-    double shares[SF_MAX_PIPELINED]; /* the formula's time of each pass, over the measured time */
+    double parts[SF_MAX_PIPELINED][SF_PARTS]; /* the formula's times, over the measured time */
     int pass_count;
 } example;
 
@@ -36,7 +41,8 @@ static example example_of(const kernel *k, const sf_coefficients *coefficients) 
         sf_estimate estimate = sf_estimate_pass(&model, &k->passes[i].schedule, &k->passes[i].work);
         sf_list_features(e.features[i], model.gpu, &k->passes[i].schedule, &k->passes[i].work,
                          &estimate);
-        e.shares[i] = estimate.us / k->measured.us;
+        for (int part = 0; part < SF_PARTS; part++)
+            e.parts[i][part] = estimate.part_us[part] / k->measured.us;
     }
     return e;
 }
@@ -57,25 +63,43 @@ static scaling standardise(example *examples, size_t count) {
     return s;
 }
 
+/* `slopes` are the derivatives of the loss by the outputs. */
+static void propagate(sf_network *gradient, const sf_network *net, const float *features,
+                      const sf_network_state *state, const float *slopes) {
+    float inner[SF_NEURONS] = {0};
+    for (int part = 0; part < SF_PARTS; part++) {
+        gradient->biases[part] += slopes[part];
+        for (int n = 0; n < SF_NEURONS; n++) {
+            gradient->outputs[part][n] += slopes[part] * state->neurons[n];
+            inner[n] += state->neurons[n] > 0 ? slopes[part] * net->outputs[part][n] : 0;
+        }
+    }
+    for (int i = 0; i <= SF_FEATURES; i++)
+        for (int n = 0; n < SF_NEURONS; n++)
+            gradient->weights[i][n] += inner[n] * (i < SF_FEATURES ? features[i] : 1);
+}
+
 /* Adds the example's gradient, and returns its error. */
 static double learn(sf_network *gradient, const sf_network *net, const example *e) {
-    float neurons[SF_MAX_PIPELINED][SF_NEURONS];
-    double ratio = 0;
-    for (int pass = 0; pass < e->pass_count; pass++)
-        ratio += e->shares[pass] *
-                 fmax(0.1, 1 + sf_network_output(net, e->features[pass], neurons[pass]));
-    double error = log(ratio);
+    sf_network_state states[SF_MAX_PIPELINED];
+    double ratio = 0, mean_outputs[SF_PARTS] = {0};
     for (int pass = 0; pass < e->pass_count; pass++) {
-        float slope = (float)((error < 0 ? caution : 1) * error / hypot(error, outlier) *
-                              e->shares[pass] / ratio),
-              inner[SF_NEURONS];
-        for (int n = 0; n < SF_NEURONS; n++) {
-            gradient->outputs[n] += slope * neurons[pass][n];
-            inner[n] = neurons[pass][n] > 0 ? slope * net->outputs[n] : 0;
+        sf_run_network(&states[pass], net, e->features[pass], e->parts[pass]);
+        ratio += states[pass].us;
+        for (int part = 0; part < SF_PARTS; part++)
+            mean_outputs[part] += (double)states[pass].outputs[part] / e->pass_count;
+    }
+    const double error = log(ratio);
+    const double by_ratio = (error < 0 ? caution : 1) * error / hypot(error, outlier) / ratio;
+    for (const sf_network_state *s = states; s < states + e->pass_count; s++) {
+        float slopes[SF_PARTS];
+        for (int part = 0; part < SF_PARTS; part++) {
+            const double share = s->part_us[part] / s->us,
+                         root = fmax(0.2, 1 + s->outputs[part] / 2);
+            slopes[part] = (float)(by_ratio * s->us * share * share * share * share / root +
+                                   tie * (s->outputs[part] - mean_outputs[part]));
         }
-        for (int i = 0; i <= SF_FEATURES; i++)
-            for (int n = 0; n < SF_NEURONS; n++)
-                gradient->weights[i][n] += inner[n] * (i < SF_FEATURES ? e->features[pass][i] : 1);
+        propagate(gradient, net, e->features[s - states], s, slopes);
     }
     return error;
 }
@@ -88,7 +112,7 @@ static void train(sf_network *net, const example *examples, size_t count, uint64
     for (int w = 0; w < WEIGHTS; w++)
         weights[w] = (float)(next_random(&random) % 2001) / 10000 - 0.1F;
     for (int update = 0; update < updates; update++) {
-        sf_network gradient = {{{0}}, {0}};
+        sf_network gradient = {.biases = {0}};
         for (int i = 0; i < BATCH; i++)
             learn(&gradient, net, &examples[next_random(&random) % count]);
         double learning_rate = rate * fmin(update / 1000.0, 1 - (double)update / updates);
@@ -110,7 +134,7 @@ double fit_network(sf_network *network, const sf_coefficients *coefficients, ker
     scaling s = standardise(examples, all.count);
     train(network, examples, all.count, seed, updates);
     double sum = 0;
-    sf_network unused = {{{0}}, {0}};
+    sf_network unused = {.biases = {0}};
     for (size_t k = 0; k < all.count; k++)
         sum += fabs(learn(&unused, network, &examples[k]));
     free(examples);

@@ -49,7 +49,7 @@ double predict_with_networks(const kernel *k, const fitted_model *fitted) {
         sf_estimate estimate = sf_estimate_pass(&model, &k->passes[i].schedule, &k->passes[i].work);
         sf_list_features(features, model.gpu, &k->passes[i].schedule, &k->passes[i].work,
                          &estimate);
-        us += estimate.us * sf_correction_factor(fitted->networks, features);
+        us += sf_corrected_time(fitted->networks, features, &estimate);
     }
     return us;
 }

@@ -103,9 +103,11 @@ static void print_fit(kernels all) {
         printf("  {{\n");
         for (int i = 0; i <= SF_FEATURES; i++)
             print_neurons(f.model.networks[n].weights[i]);
-        printf("   },\n");
-        print_neurons(f.model.networks[n].outputs);
-        printf("  },\n");
+        printf("   }, {\n");
+        for (int part = 0; part < SF_PARTS; part++)
+            print_neurons(f.model.networks[n].outputs[part]);
+        printf("   }, {%.4g, %.4g}},\n", f.model.networks[n].biases[0],
+               f.model.networks[n].biases[1]);
     }
     printf("};\n");
 }

@@ -2,9 +2,10 @@
  *
  *     skipfft_sample SUITE.tsv FIRST_VARIANT VARIANTS SECONDS SAMPLES_FILE
  *
- * Variant 0 is the planner's own choice. The others come from a cost model with noise, so they lie
- * near the best plans, where the model must be right. With SKIPFFT_EFFORT=instant they are plans
- * for the generic kernels. All problems get one variant before any gets the next. */
+ * Variant 0 is the planner's own choice. The odd ones come from the cost model with noise, so they
+ * lie near the best plans, where it must be right. The even ones also have disturbed coefficients,
+ * and find what it overrates. With SKIPFFT_EFFORT=instant they are plans for the generic kernels.
+ * All problems get one variant before any gets the next. */
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
@@ -26,7 +27,7 @@ enum { BATCH = 256 };
 static const size_t array_bytes = (size_t)3 << 30;
 
 typedef struct {
-    const problem *problem;
+    const suite_case *of;
     int variant;
     char name[96];
     skipfft_plan *plan;
@@ -40,19 +41,27 @@ static bool generic;
 
 static void plan_candidate(void *all, int index) {
     candidate *c = (candidate *)all + index;
-    snprintf(c->name, sizeof c->name, "%s %.60s %" PRId64, problem_type_name(c->problem),
-             problem_shape_text(c->problem).chars, c->problem->batch);
-    skipfft_desc desc = problem_descriptor(c->problem, SKIPFFT_DEVICE_AUTO, SKIPFFT_NORM_ORTHO,
-                                           SKIPFFT_EFFORT_DEFAULT);
+    const problem *p = &c->of->problem;
+    snprintf(c->name, sizeof c->name, "%.12s %.60s %" PRId64,
+             c->of->is_fused ? c->of->class_name : problem_type_name(p),
+             problem_shape_text(p).chars, p->batch);
     sf_coefficients coefficients = sf_fitted_coefficients;
     sf_model model = {.coefficients = &coefficients,
                       .seed = sf_hash(c->name, sizeof c->name) + (uint64_t)c->variant,
                       .generic = generic};
     if (c->variant > 0)
         sf_disturb_model(&model, &coefficients);
+    if (c->variant % 2)
+        model = (sf_model){.coefficients = &sf_fitted_coefficients,
+                           .noise = 0.04 + model.noise / 2,
+                           model.seed,
+                           generic};
     /* The generic model is less accurate, so plans further from its best are worth measuring. */
     model.noise *= generic ? 4 : 1;
-    if (sf_plan_create(&c->plan, &desc, &model) != SKIPFFT_OK) {
+    case_descriptor d;
+    if (!suite_case_describe(c->of, SKIPFFT_DEVICE_AUTO, &d) ||
+        (p->is_convolution ? sf_convolution_create(&c->plan, &d.convolution, &model)
+                           : sf_plan_create(&c->plan, &d.transform, &model)) != SKIPFFT_OK) {
         fprintf(stderr, "%s, variant %d: %s\n", c->name, c->variant, sf_message());
         c->plan = NULL;
     }
@@ -68,12 +77,14 @@ typedef struct {
 } work;
 
 static skipfft_status queue_on(const work *w, void *stream) {
-    bool reversed = w->executable->problem.reversed;
-    sf_call call = {{buffers[reversed], buffers[!reversed], [SF_BUFFER_SCRATCH] = buffers[2]},
-                    .counters = buffers[2] + array_bytes / 2,
+    const sf_problem *p = &w->executable->problem;
+    sf_call call = {.counters = buffers[2] + array_bytes / 2,
                     .stream = stream,
                     .capturing = stream != NULL,
                     .scale = 1};
+    /* The input also serves as any filter or factor. */
+    for (int i = 0; i < SF_COUNT(call.buffers); i++)
+        call.buffers[i] = buffers[i == SF_BUFFER_SCRATCH ? 2 : i == sf_output_side(p)];
     return w->series ? sf_executable_launch(w->executable, &call, w->series, w->pass, 0)
                      : sf_executable_run(w->executable, call);
 }
@@ -174,8 +185,8 @@ int main(int argc, char **argv) {
     for (double end = sf_seconds() + atof(argv[4]); done < total && sf_seconds() < end;) {
         int batch = (int)sf_min(BATCH, total - done);
         for (int i = 0; i < batch; i++, done++)
-            candidates[i] = (candidate){&all.cases[done % count].problem,
-                                        .variant = first_variant + done / count};
+            candidates[i] =
+                (candidate){&all.cases[done % count], .variant = first_variant + done / count};
         sf_run_together(batch, plan_candidate, candidates);
         for (int i = 0; i < batch; i++) {
             if (candidates[i].plan)

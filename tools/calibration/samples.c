@@ -45,6 +45,19 @@ static void code_gpu(codec *c, sf_gpu *g) {
     /* clang-format on */
 }
 
+/* Only what the cost model reads of them. */
+static void code_fused_steps(codec *c, sf_fused_steps *f) {
+    /* clang-format off */
+    FIELD(f, convolves) FIELD(f, twisted_length) FIELD(f, limit_count)
+    FIELD(f, frames.role) FIELD(f, frames.axis) FIELD(f, frames.hop) FIELD(f, frames.length)
+    FIELD(f, frames.halo)
+    for (sf_trig *t = f->trigs; t < f->trigs + 2; t++) {
+        snprintf(c->prefix, sizeof c->prefix, "t%d.", (int)(t - f->trigs));
+        FIELD(t, end) FIELD(t, modulus) FIELD(t, multiplier) FIELD(t, count)
+    }
+    /* clang-format on */
+}
+
 /* False if its counts are impossible. */
 static bool code_tiling(codec *c, sf_tiling *tiling) {
     sf_pass *p = &tiling->pass;
@@ -58,19 +71,21 @@ static bool code_tiling(codec *c, sf_tiling *tiling) {
     FIELD(p, threads) FIELD(p, resident_blocks) FIELD(p, shared_limit) FIELD(p, cluster)
     FIELD(p, exchange) FIELD(p, prefetch_distance) FIELD(p, direct_table_bytes) FIELD(p, pipelined)
     FIELD(p, generic) FIELDS(p, padding, SF_COUNT(p->padding)) FIELD(g, line_count) FIELD(g, outer)
+    FIELD(p, lines_first)
+    code_fused_steps(c, &p->fused);
     if ((unsigned)p->axis_count > SF_MAX_AXES || (unsigned)p->loop_count > SF_MAX_LOOPS)
         return false;
     for (int i = SF_SIGNAL; i <= SF_SPECTRUM; i++) {
         sf_side *s = &p->sides[i];
         snprintf(c->prefix, sizeof c->prefix, "s%d.", i);
         FIELD(s, format) FIELD(s, real) FIELD(s, reuse) FIELD(s, buffered) FIELD(s, nyquist_apart)
-        FIELD(s, real_bins) FIELD(s, signs) FIELD(s, ring)
+        FIELD(s, real_bins) FIELD(s, signs) FIELD(s, ring) FIELD(s, narrow) FIELD(s, factor_scalars)
     }
     for (int i = 0; i < p->axis_count; i++) {
         sf_axis *a = &p->axes[i];
         snprintf(c->prefix, sizeof c->prefix, "a%d.", i);
         FIELD(a, length) FIELD(a, method) FIELD(a, direct_count) FIELD(a, radix_count)
-        FIELDS(a, radices, SF_MAX_RADICES) FIELDS(a, stride, SF_FACTOR)
+        FIELDS(a, radices, SF_MAX_RADICES) FIELDS(a, stride, SF_CHANNELS)
     }
     for (int i = 0; i < p->loop_count; i++) {
         snprintf(c->prefix, sizeof c->prefix, "l%d.", i);

@@ -20,7 +20,7 @@ typedef struct {
     double us, plan_us; /* of one launch, and of the whole call */
     sf_gpu gpu;
     int32_t pass_count;
-    sf_tiling passes[SF_MAX_PIPELINED]; /* bare, and not open */
+    sf_tiling passes[SF_MAX_PIPELINED]; /* not open; of fused steps, only what is counted */
 } sample;
 
 void write_gpu(FILE *file, const sf_gpu *gpu);

@@ -2,6 +2,7 @@
 # Prints problems for skipfft_sample.
 #
 #   tools/calibration/suite.sh SKIPFFT SEED            for compiled kernels
+#   tools/calibration/suite.sh SKIPFFT SEED long       the same, but only long transforms and primes
 #   tools/calibration/suite.sh SKIPFFT SEED generic    for the generic ones: problems that fit the L2
 #
 # The powers of two are too few to draw at random, and too common to leave out. Rows run so close to
@@ -56,7 +57,7 @@ print_small() {
         printf 'latency\t%s\t%s\t%s\n' "$type" $((n * n * (1 + k % 3 * 4) * 5)) 1 c2c $(((8 + k % 13) * (9 + k % 8) * (20 + k % 5 * 10))) $((k % 3 * 40 + 1)) \
             "$type" $((n * 12)) $((1 << k % 12)) \
             "$type" "$((n * 6))x$((n * 5))" 1 "$type" "$((n / 2 * 2))x${n}x$n" 1
-    done | "$1" bench /dev/stdin --random 400 --seed "$2" --list
+    done | "$1" bench --device sim /dev/stdin --random 400 --seed "$2" --list
 }
 
 print_powers_of_two() {
@@ -72,14 +73,51 @@ print_powers_of_two() {
     done
 }
 
+# Convolutions, cosine and short-time transforms, at lengths of 2^k times 1, 3/2, 5/4 or 25/16.
+print_fused() {
+    local k n m batch frames hop mantissas=(16 16 24 20 25) modes=(causal circular full)
+    for ((k = 0; k < 40; k++)); do
+        n=$((mantissas[RANDOM % 5] << (4 + RANDOM % 12))) batch=$(((1 << (k % 4 ? 27 : 22)) / n + 1))
+        printf 'causal\tconv\t%s\t%s\tmode=causal filter_shape=1,%s\n' $n $batch $n
+        n=$((mantissas[RANDOM % 5] << (4 + RANDOM % 6))) m=$((mantissas[RANDOM % 5] << (1 + RANDOM % 4)))
+        case $((k % 8)) in
+        0 | 1) printf 'dct\tr2r\t%s\t%s\tr2r=dct%s\n' $((n << k / 4)) $(((1 << 27 - k / 4) / n)) $((2 + RANDOM % 3)) ;;
+        2 | 3) printf 'dct\tr2r\t%s\t%s\tr2r=dct%s,dct2\n' "$((m * 2))x$((m * 2))" $(((1 << 25) / m / m)) $((2 + k % 2)) ;;
+        4 | 5) printf 'volume\tconv\t%s\t%s\tmode=%s filter_shape=1,15,15,15\n' "${m}x${m}x$m" $(((1 << 27) / m ** 3)) "${modes[k % 3]}" ;;
+        *) printf 'image\tconv\t%s\t%s\tmode=%s filter_shape=1,25,25\n' "$((m * 4))x$((m * 4))" $(((1 << 23) / m / m)) "${modes[k % 3]}" ;;
+        esac
+        n=$((mantissas[RANDOM % 5] << (4 + RANDOM % 4))) frames=$((200 + RANDOM % 800))
+        hop=$((n / (2 + RANDOM % 3))) batch=$(((1 << (k % 2 ? 26 : 23)) / frames / hop))
+        printf '%s\t%s\t%s\t%s\taxes=1 hop=%s margin=%s signal_length=%s ' "frames$((k % 3))" \
+            "$( ((k % 3)) && echo r2c || echo c2r)" "${frames}x$n" $batch $hop $((n / 2)) $((hop * (frames - 1)))
+        case $((k % 3)) in
+        0) echo overlap_add divide_by_envelope out_factor_strides=0,0,1 ;;
+        1) echo frame_input pad=reflect in_factor_strides=0,0,1 ;;
+        2) echo frame_input pad=reflect in_factor_strides=0,0,1 output=power ;;
+        esac
+    done
+}
+
 if [[ ${3-} == generic ]]; then
     print_small "$1" "$2"
-    "$1" bench --class everyday --random 150 --seed "$2" --list | tail -n +2
+    "$1" bench --device sim --class everyday --random 150 --seed "$2" --list | tail -n +2
     exit
 fi
 
-"$1" bench --class batched --random 630 --seed "$2" --list | awk '$1 != "headline"'
-"$1" bench --class everyday --random 360 --seed "$2" --list | tail -n +2
+RANDOM=$2
+printf 'class\ttype\tshape\tbatch\toptions\n'
+if [[ ${3-} == long ]]; then
+    {
+        "$1" bench --device sim --class batched --random 720 --seed "$2" --list | tail -n +2
+        print_powers_of_two | awk -v seed="$2" '(NR + seed) % 2'
+    } | awk '{ points = 1; for (i = split($3, sides, "x"); i > 0; i--) points *= sides[i] }
+             points * $4 > 2 ^ 23 && (points > 12000 || $1 == "prime")'
+    print_fused | head -n 60
+    exit
+fi
+"$1" bench --device sim --class batched --random 720 --seed "$2" --list | awk 'NR > 1 && $1 != "headline"'
+"$1" bench --device sim --class everyday --random 240 --seed "$2" --list | tail -n +2
+print_fused
 # An odd and an even seed share these out between them.
 {
     print_powers_of_two

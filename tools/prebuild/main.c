@@ -47,7 +47,8 @@ void require(bool condition, const char *what) {
 
 static char *write_ptx(build *b, int index) {
     sf_text text = {0};
-    sf_ptx_header(b->arch, NULL, &text);
+    const sf_ptx_target target = {b->arch, .is_for_cuda_12_0 = true};
+    sf_ptx_header(&target, &text);
     for (int i = 0; i < b->catalogue.count; i++) {
         if (b->catalogue.kernels[i].module != index)
             continue;
@@ -56,7 +57,7 @@ static char *write_ptx(build *b, int index) {
         snprintf(name, sizeof name, SF_PREBUILT_NAME, i);
         require(sf_kernel_generate(&(sf_kernel){{b->catalogue.passes[i]}}, &ir) == SKIPFFT_OK,
                 "cannot generate a kernel");
-        sf_ptx_kernel(&ir, name, b->arch, NULL, &text);
+        sf_ptx_kernel(&ir, name, &target, &text);
         b->catalogue.kernels[i].shared_bytes = ir.shared_bytes;
         sf_ir_free(&ir);
     }

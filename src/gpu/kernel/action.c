@@ -45,6 +45,8 @@ static sf_complex root_at(const sf_emitter *e, const sf_item *item, const int16_
     return root;
 }
 
+/* Each value is multiplied twice. A product of the roots would take as much arithmetic, but the
+ * assembler computes all such products while it waits for the values, and runs out of registers. */
 static void twiddle(const sf_emitter *e, const sf_item *item, const sf_roots *roots, sf_index row,
                     sf_index column, int count, sf_complex *values) {
     sf_index columns[2] = {column};
@@ -57,7 +59,8 @@ static void twiddle(const sf_emitter *e, const sf_item *item, const sf_roots *ro
         sf_complex high =
             root_at(e, item, roots->high, sf_index_constant(j / roots->split), columns);
         sf_complex low = root_at(e, item, roots->low, sf_index_constant(j % roots->split), columns);
-        values[j] = times_root(e->ir, values[j], combine(e->ir, combine(e->ir, base, high), low));
+        values[j] =
+            times_root(e->ir, times_root(e->ir, values[j], combine(e->ir, base, high)), low);
     }
 }
 

@@ -199,14 +199,21 @@ void sf_load_table(const sf_emitter *e, const sf_item *item, int table, sf_index
     }
 }
 
+sf_ref sf_mbarrier(const sf_emitter *e, sf_ref shared) {
+    return sf_ir_op2(e->ir, SF_OP_ADD, shared,
+                     sf_ir_i32(e->ir, e->schedule->shared_bytes - SF_MBARRIER_BYTES));
+}
+
 sf_place sf_shared_place(const sf_emitter *e, int layout, sf_index index, int rank) {
     const sf_layout *l = &e->schedule->layouts[layout];
     sf_place place = {.space = rank == SF_NONE ? SF_SPACE_SHARED : SF_SPACE_PEER,
                       .format = e->pass->working,
                       .count = l->real ? 1 : 2};
     sf_ref base = sf_ir_special(e->ir, SF_OP_SHARED);
-    if (rank != SF_NONE)
+    if (rank != SF_NONE) {
         base = sf_ir_op2(e->ir, SF_OP_PEER, base, sf_ir_i32(e->ir, rank));
+        place.mbarrier = sf_mbarrier(e, base);
+    }
     sf_index_locate(e->ir, &place, base, index, sf_layout_element_bytes(e->schedule, l));
     place.offset += l->spare ? e->schedule->tile_bytes : 0;
     return place;

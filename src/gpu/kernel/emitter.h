@@ -74,12 +74,18 @@ sf_index sf_chirp_index(const sf_emitter *e, const sf_item *item, int j, sf_ref 
 void sf_load_table(const sf_emitter *e, const sf_item *item, int table, sf_index index,
                    sf_ref guard, sf_ref *values);
 
+/* The address of the mbarrier of the block whose shared memory starts at `shared`. */
+sf_ref sf_mbarrier(const sf_emitter *e, sf_ref shared);
+
 /* A place in the block's shared memory, or in that of block `rank` of the cluster. */
 sf_place sf_shared_place(const sf_emitter *e, int layout, sf_index index, int rank);
 
 /* port.c */
 void sf_rehearse_port(const sf_emitter *e, const sf_item *item, int side);
 void sf_read_port(const sf_emitter *e, const sf_item *item, int side, sf_complex *values);
+/* Conjugates values from global memory if the call asks for it. Apart from sf_read_port, because it
+ * has to wait for them. */
+void sf_apply_read_sign(const sf_emitter *e, const sf_item *item, int side, sf_complex *values);
 void sf_write_port(const sf_emitter *e, const sf_item *item, int side, const sf_complex *values);
 /* Replaces the spectrum X by conj(X H), where the filter H lies at the spectrum's addresses. */
 void sf_multiply_by_filter(const sf_emitter *e, const sf_item *item, sf_complex *values);

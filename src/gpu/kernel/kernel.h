@@ -4,7 +4,7 @@
 
 #include "gpu/kernel/generic/generic.h"
 
-enum { SF_MAX_PIPELINED = 3, SF_TICKET_BYTES = 16 };
+enum { SF_MAX_PIPELINED = 3 };
 
 /* The bytes of the passes in use are the cache key. */
 typedef struct {

@@ -2,6 +2,7 @@
  * threads. */
 #include "gpu/kernel/layout.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "base/number.h"
@@ -9,9 +10,6 @@
 
 /* The banks serve 128 bytes at once, to as many neighbouring threads as that takes. */
 enum { BANK_BYTES = 128, MOST_GROUP = 32, SAMPLED_GROUPS = 4 };
-
-/* Rader's order looks random to the banks, whatever the layout. */
-static const float permuted_conflicts = 2.5F;
 
 typedef struct {
     int8_t dims[SF_MAX_DIMS];
@@ -54,7 +52,23 @@ static void total_bytes(sf_schedule *s) {
         bytes[layout->spare] = sf_max(bytes[layout->spare], sf_round_up(needed, 16));
     }
     s->tile_bytes = (int32_t)bytes[0];
-    s->shared_bytes = (int32_t)(bytes[0] + bytes[1]);
+    s->shared_bytes =
+        (int32_t)(bytes[0] + bytes[1]) + (s->pass->cluster > 1 ? SF_MBARRIER_BYTES : 0);
+}
+
+/* Rader's order looks random to the banks, whatever the layout. Threads that differ only in their
+ * line share a position, and do not conflict. With p positions in a group, each takes one of p
+ * sets of banks, and the fullest set expects 1, 1.5, 2.1, 2.6 and 3.1 for p = 1, 2, 4, 8 and 16. */
+static float permuted_conflicts(const sf_schedule *s, const sf_stage *stage, const int8_t *order,
+                                const sf_port *port) {
+    if (port->map != SF_MAP_PERMUTED || port->layout == SF_NONE)
+        return 1;
+    const int64_t banks = BANK_BYTES / sf_layout_element_bytes(s, &s->layouts[port->layout]);
+    int64_t lines = 1;
+    for (int i = 0; i < stage->order_count && s->dims[order[i]].stands_for != port->mapped; i++)
+        lines *= sf_local_size(s, order[i], stage->owned);
+    const double positions = 1 + (double)(banks - sf_gcd(lines, banks)) / (double)lines;
+    return (float)(5.1 - 4.1 / sqrt(sqrt(positions)));
 }
 
 void sf_layouts_pack(sf_schedule *schedule) {
@@ -63,10 +77,11 @@ void sf_layouts_pack(sf_schedule *schedule) {
         apply(schedule, &a, &schedule->layouts[l]);
     }
     total_bytes(schedule);
-    for (int i = 0; i < schedule->stage_count; i++)
+    for (sf_stage *stage = schedule->stages; stage < schedule->stages + schedule->stage_count;
+         stage++)
         for (int side = SF_SIGNAL; side <= SF_SPECTRUM; side++)
-            if (schedule->stages[i].ports[side].map == SF_MAP_PERMUTED)
-                schedule->stages[i].conflicts[side] = permuted_conflicts;
+            stage->conflicts[side] =
+                permuted_conflicts(schedule, stage, stage->order, &stage->ports[side]);
 }
 
 /* ---- Counting conflicts ---- */
@@ -111,9 +126,10 @@ static int group_cycles(const int32_t *sizes, const int32_t *strides, int dims, 
 static float port_conflicts(const sf_schedule *s, const sf_stage *stage, const int8_t *order,
                             int side) {
     const sf_port *port = &stage->ports[side];
+    const float permuted = permuted_conflicts(s, stage, order, port);
     if (port->map == SF_MAP_PERMUTED && stage->order_count > 0 &&
         s->dims[order[0]].stands_for == port->mapped)
-        return permuted_conflicts;
+        return permuted;
     sf_linear_map linear = port_strides(s, port, side);
     int32_t sizes[SF_MAX_DIMS], strides[SF_MAX_DIMS];
     for (int i = 0; i < stage->order_count; i++) {
@@ -128,7 +144,7 @@ static float port_conflicts(const sf_schedule *s, const sf_stage *stage, const i
         cycles += group_cycles(sizes, strides, stage->order_count, first,
                                (int)sf_min(banks, stage->items - first), banks);
     }
-    return (float)cycles / SAMPLED_GROUPS;
+    return (float)sf_greater(permuted, (double)cycles / SAMPLED_GROUPS);
 }
 
 static void other_order(const sf_schedule *s, const sf_stage *stage, int8_t *order) {

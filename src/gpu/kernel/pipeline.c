@@ -3,11 +3,9 @@
 #include "gpu/kernel/index.h"
 #include "gpu/kernel/stages.h"
 
-/* The ticket counter has its own cache line. Counts of finished tiles follow, by pass and item. */
-enum { FIRST_COUNTER = 128 };
-
+/* The counters hold the finished tiles, by pass and item. */
 int64_t sf_counter_bytes(const sf_pipeline *pipeline, int passes) {
-    return FIRST_COUNTER + (4 * pipeline->items * passes + 15) / 16 * 16;
+    return (4 * pipeline->items * passes + 15) / 16 * 16;
 }
 
 static void set_divisor(sf_slot *slots, int64_t divisor) {
@@ -41,7 +39,7 @@ typedef struct {
     bool ring;
 } pipeline;
 
-/* What a ticket stands for in one pass. */
+/* What a block stands for in one pass. */
 typedef struct {
     sf_ref mine, item, tile;
 } task;
@@ -61,10 +59,11 @@ static sf_ref is_below(sf_ir *ir, sf_ref value, sf_ref count) {
     return sf_ir_op2(ir, SF_OP_AND, natural, sf_ir_op2(ir, SF_OP_LESS, value, count));
 }
 
-static task task_of(const pipeline *p, sf_ref ticket, int pass) {
+static task task_of(const pipeline *p, int pass) {
     sf_ir *ir = p->ir;
-    sf_ref item = divide(p, ticket, SF_PIPELINE_TILES);
-    sf_ref tile = sf_ir_op2(ir, SF_OP_SUB, ticket,
+    sf_ref block = sf_ir_special(ir, SF_OP_CLUSTER);
+    sf_ref item = divide(p, block, SF_PIPELINE_TILES);
+    sf_ref tile = sf_ir_op2(ir, SF_OP_SUB, block,
                             sf_ir_op2(ir, SF_OP_MUL, item, argument(p, SF_PIPELINE_TILES)));
     for (int i = 0; i < pass; i++) {
         tile = sf_ir_op2(ir, SF_OP_SUB, tile, argument(p, SF_PIPELINE_PASS_TILES + i));
@@ -80,16 +79,8 @@ static sf_ref counter(const pipeline *p, int pass, sf_ref item) {
     sf_ir *ir = p->ir;
     sf_ref index =
         sf_ir_op(ir, SF_OP_MAD, argument(p, SF_PIPELINE_ITEMS), sf_ir_i32(ir, pass), item);
-    index = sf_ir_op2(ir, SF_OP_ADD, index, sf_ir_i32(ir, FIRST_COUNTER / 4));
     sf_ref counters = argument(p, SF_PIPELINE_COUNTERS);
     return sf_ir_op(ir, SF_OP_MAD_WIDE, index, sf_ir_i32(ir, 4), counters);
-}
-
-static void await(const pipeline *p, sf_ref condition, int pass, sf_ref item) {
-    sf_ir_if(p->ir, condition);
-    sf_ref address = counter(p, pass, item);
-    sf_ir_op2(p->ir, SF_OP_AWAIT, address, argument(p, SF_PIPELINE_PASS_TILES + pass));
-    sf_ir_end(p->ir);
 }
 
 static sf_ref is_first_thread(sf_ir *ir) {
@@ -97,30 +88,15 @@ static sf_ref is_first_thread(sf_ir *ir) {
     return sf_ir_op2(ir, SF_OP_EQUAL, thread, sf_ir_i32(ir, 0));
 }
 
-/* One thread takes the ticket and waits for what it needs: the pass before, or room in the ring. */
-static sf_ref take_ticket(const pipeline *p) {
+/* The block waits until a pass has finished this item, if there is such an item. */
+static void await(const pipeline *p, int pass, sf_ref item) {
     sf_ir *ir = p->ir;
-    sf_place place = {SF_SPACE_SHARED, SF_FORMAT_I32, .count = 1,
-                      .address = sf_ir_special(ir, SF_OP_SHARED), .offset = ir->shared_bytes};
-    ir->shared_bytes += SF_TICKET_BYTES;
-    sf_ir_sync(ir, SF_OP_GRID_WAIT, 0);
-    sf_ir_if(ir, is_first_thread(ir));
-    sf_ref ticket = sf_ir_op1(ir, SF_OP_TAKE_TICKET, argument(p, SF_PIPELINE_COUNTERS));
-    sf_ir_store(ir, place, &ticket);
-    for (int pass = 0; pass < p->passes; pass++) {
-        task t = task_of(p, ticket, pass);
-        if (pass > 0) {
-            await(p, t.mine, pass - 1, t.item);
-        } else if (p->ring) {
-            sf_ref earlier = sf_ir_op2(ir, SF_OP_SUB, t.item, argument(p, SF_PIPELINE_RING));
-            sf_ref reuses = is_below(ir, earlier, argument(p, SF_PIPELINE_ITEMS));
-            await(p, sf_ir_op2(ir, SF_OP_AND, t.mine, reuses), p->passes - 1, earlier);
-        }
-    }
+    sf_ref exists = sf_ir_op2(ir, SF_OP_LESS, sf_ir_i32(ir, -1), item);
+    sf_ir_if(ir, sf_ir_op2(ir, SF_OP_AND, is_first_thread(ir), exists));
+    sf_ref address = counter(p, pass, item);
+    sf_ir_op2(ir, SF_OP_AWAIT, address, argument(p, SF_PIPELINE_PASS_TILES + pass));
     sf_ir_end(ir);
     sf_ir_sync(ir, SF_OP_BARRIER, 0);
-    sf_ir_load(ir, place, &ticket);
-    return ticket;
 }
 
 void sf_emit_pipeline(sf_ir *ir, const sf_kernel *kernel, const sf_schedule *schedules) {
@@ -128,10 +104,15 @@ void sf_emit_pipeline(sf_ir *ir, const sf_kernel *kernel, const sf_schedule *sch
     const sf_pass *first = &kernel->passes[0];
     pipeline p = {ir, sf_first_slot(kernel, passes), passes,
                   first->sides[sf_written_side(first)].ring};
-    sf_ref ticket = take_ticket(&p);
+    sf_ir_sync(ir, SF_OP_GRID_WAIT, 0);
     for (int pass = 0; pass < passes; pass++) {
-        task t = task_of(&p, ticket, pass);
+        task t = task_of(&p, pass);
         sf_ir_if(ir, t.mine);
+        /* A tile needs the pass before it, or else room in the ring. */
+        if (pass > 0)
+            await(&p, pass - 1, t.item);
+        else if (p.ring)
+            await(&p, passes - 1, sf_ir_op2(ir, SF_OP_SUB, t.item, argument(&p, SF_PIPELINE_RING)));
         sf_ref laps = sf_ir_convert(ir, SF_I64, divide(&p, t.item, SF_PIPELINE_RING));
         sf_ref rewind = sf_ir_op2(ir, SF_OP_MUL, laps, argument(&p, SF_PIPELINE_RING_BYTES));
         sf_emit_tile(ir, &schedules[pass], sf_first_slot(kernel, pass), t.tile, rewind);

@@ -1,8 +1,9 @@
 /* Several passes in one launch. A later pass reads an item while that is still in the L2.
  *
- * Blocks take tickets, which run through the first pass's tiles of one item, then the second pass's
- * tiles of an earlier item, and so on. A block waits only for lower tickets, whose blocks are
- * already running, so no order of starting blocks can deadlock. */
+ * By their index, blocks run through the first pass's tiles of one item, then the second pass's
+ * tiles of an earlier item, and so on. A block waits only for lower indices. A GPU starts blocks in
+ * the order of their indices, so those are already running, and there is no deadlock. NVIDIA's CUB
+ * relies on the same order in its scans. */
 #ifndef SF_GPU_KERNEL_PIPELINE_H
 #define SF_GPU_KERNEL_PIPELINE_H
 

@@ -206,8 +206,9 @@ static sf_complex adjust(const sf_emitter *e, const sf_location *at, sf_complex 
                          reading ? at->real_bin : sf_ir_bool(e->ir, false));
 }
 
-static sf_term with_factor(const sf_emitter *e, const sf_location *at, sf_term x, int slot) {
-    if (at->port->layout != SF_NONE || !e->pass->sides[at->side].signs)
+static sf_term with_factor(const sf_emitter *e, const sf_item *item, int side, sf_term x,
+                           int slot) {
+    if (item->stage->ports[side].layout != SF_NONE || !e->pass->sides[side].signs)
         return x;
     return sf_term_multiply(e->ir, x, sf_argument(e, e->type, slot));
 }
@@ -232,10 +233,13 @@ void sf_read_port(const sf_emitter *e, const sf_item *item, int side, sf_complex
     int count = sf_held_count(e->schedule, &item->stage->ports[side]);
     for (int j = 0; j < count; j++) {
         sf_location at = find_location(e, item, side, j);
-        values[j] = load(e, &at);
-        values[j].im = with_factor(e, &at, values[j].im, SF_SLOT_READ_SIGN);
-        values[j] = adjust(e, &at, values[j], true);
+        values[j] = adjust(e, &at, load(e, &at), true);
     }
+}
+
+void sf_apply_read_sign(const sf_emitter *e, const sf_item *item, int side, sf_complex *values) {
+    for (int j = 0; j < sf_held_count(e->schedule, &item->stage->ports[side]); j++)
+        values[j].im = with_factor(e, item, side, values[j].im, SF_SLOT_READ_SIGN);
 }
 
 static sf_index bin_along(const sf_emitter *e, const sf_location *at, int axis) {
@@ -285,8 +289,10 @@ void sf_write_port(const sf_emitter *e, const sf_item *item, int side, const sf_
             continue;
         sf_complex x = adjust(e, &at, values[j], false);
         sf_ref parts[2];
-        parts[0] = sf_term_value(e->ir, with_factor(e, &at, x.re, SF_SLOT_SCALE_RE), e->type);
-        parts[1] = sf_term_value(e->ir, with_factor(e, &at, x.im, SF_SLOT_SCALE_IM), e->type);
+        parts[0] =
+            sf_term_value(e->ir, with_factor(e, item, side, x.re, SF_SLOT_SCALE_RE), e->type);
+        parts[1] =
+            sf_term_value(e->ir, with_factor(e, item, side, x.im, SF_SLOT_SCALE_IM), e->type);
         if (at.port->layout != SF_NONE)
             sf_ir_store(e->ir, place_of(e, &at), parts);
         else if (e->pass->fused.mirrors)

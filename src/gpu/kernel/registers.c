@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "device/gpu.h"
+#include "math/codelet.h"
 
 enum { REGISTERS_PER_QUARTER = 16384, MOST_REGISTERS = 255 };
 
@@ -57,10 +58,11 @@ int sf_registers_for_primes(const sf_schedule *schedule) {
     enum { LARGEST_SMALL_PRIME = 19 };
     int64_t prime = 0;
     for (const sf_stage *stage = schedule->stages; stage < schedule->stages + schedule->stage_count;
-         stage++)
-        if (!sf_port_is_real(schedule, stage, SF_SIGNAL))
-            prime =
-                sf_max(prime, sf_rough_part(sf_stage_radix(schedule, stage), LARGEST_SMALL_PRIME));
+         stage++) {
+        const int64_t own = sf_rough_part(sf_stage_radix(schedule, stage), LARGEST_SMALL_PRIME);
+        if (!sf_port_is_real(schedule, stage, SF_SIGNAL) && !sf_codelet_takes_rader((int)own))
+            prime = sf_max(prime, own);
+    }
     return (int)(prime * 10 / 3) * words_per_scalar(schedule) + OVERHEAD;
 }
 

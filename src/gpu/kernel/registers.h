@@ -10,8 +10,8 @@ int sf_rounds_together(const sf_schedule *schedule, const sf_stage *stage);
 /* About how many registers a thread needs, in the most demanding stage. */
 int sf_registers_needed(const sf_schedule *schedule);
 
-/* With fewer than these, the codelet of a large prime spills so much that the pass takes up to
- * twice as long. It holds all sums and differences while its results accumulate. */
+/* With fewer than these, the codelet of a large prime spills, unless it takes Rader's method. It
+ * holds all sums and differences while its results accumulate. */
 int sf_registers_for_primes(const sf_schedule *schedule);
 
 /* How many a thread may have at this occupancy. */

@@ -470,6 +470,22 @@ static void end_in_global_memory(builder *b) {
     }
 }
 
+/* In a stage of Rader's or Bluestein's convolution, moves its own dims behind all others. */
+static void put_lines_first(const sf_schedule *s, sf_stage *stage) {
+    const int held = stage->ports[SF_SIGNAL].held;
+    if (held == SF_NONE || s->dims[held].stands_for == SF_NONE)
+        return;
+    int8_t own[SF_MAX_DIMS];
+    int own_count = 0, other_count = 0;
+    for (int i = 0; i < stage->order_count; i++) {
+        const int8_t dim = stage->order[i];
+        *(s->dims[dim].stands_for == SF_NONE ? &stage->order[other_count++] : &own[own_count++]) =
+            dim;
+    }
+    memcpy(stage->order + other_count, own, (size_t)own_count);
+    stage->fixed_order = true;
+}
+
 static void order_threads(sf_schedule *s) {
     for (int i = 0; i < s->stage_count; i++) {
         sf_stage *stage = &s->stages[i];
@@ -478,10 +494,10 @@ static void order_threads(sf_schedule *s) {
                                ? spectrum->layout == SF_NONE && !s->pass->reversed
                                : spectrum->layout == SF_NONE || spectrum->hermitian != SF_NONE;
         sf_sort_dims(s, stage->order, stage->order_count, by_spectrum ? SF_SPECTRUM : SF_SIGNAL);
-        for (int side = SF_SIGNAL; side <= SF_SPECTRUM; side++) {
-            stage->fixed_order = stage->fixed_order || stage->ports[side].layout == SF_NONE;
-            stage->conflicts[side] = 1;
-        }
+        if (stage->ports[SF_SIGNAL].layout == SF_NONE || spectrum->layout == SF_NONE)
+            stage->fixed_order = true;
+        else if (s->pass->lines_first)
+            put_lines_first(s, stage);
     }
 }
 

@@ -18,7 +18,8 @@ enum {
     SF_MAX_STAGES = 20,
     SF_MAX_LAYOUTS = 12,
     SF_MAX_ACTIONS = 8,
-    SF_MAX_HELD = 128, /* the values that a thread may carry across a barrier */
+    SF_MBARRIER_BYTES = 16, /* after the layouts, in a block of a cluster */
+    SF_MAX_HELD = 128,      /* the values that a thread may carry across a barrier */
 };
 
 typedef struct {

@@ -52,6 +52,7 @@ static void finish_round(const sf_emitter *e, phase *p, const sf_stage *stage, i
     }
     if (!loaded)
         sf_read_port(e, &item, sf_read_side(e->pass), values);
+    sf_apply_read_sign(e, &item, sf_read_side(e->pass), values);
     sf_act(e, &item, values);
     if (p->back) {
         sf_multiply_by_filter(e, &item, values);
@@ -77,15 +78,19 @@ static void emit_phase(const sf_emitter *e, phase *p) {
     bool early = together > 1 || p->owes_barrier;
     /* There is nothing to overwrite yet: the cluster only waits for all its blocks to start. */
     if (p->remote && from_global)
-        sf_ir_sync(e->ir, SF_OP_ARRIVE, 1);
+        sf_ir_sync(e->ir, SF_OP_ARRIVE, SF_ORDERS_NOTHING);
     for (int round = 0; round < beside_rounds; round++)
         read_round(e, beside, round, &beside_values[round]);
     for (int first = 0; first < rounds; first += together) {
         int count = (int)sf_min(together, rounds - first);
         for (int i = 0; i < count && early; i++)
             read_round(e, main, first + i, &values[i * radix]);
+        /* Left to itself, the assembler defers some loads, and the thread waits a second time. */
+        if (from_global && together > 1)
+            sf_ir_op1(e->ir, SF_OP_FENCE, 0);
         if (p->remote && !from_global)
-            sf_ir_sync(e->ir, SF_OP_ARRIVE, 0);
+            sf_ir_sync(e->ir, SF_OP_ARRIVE,
+                       e->pass->reversed ? SF_ORDERS_ALL : SF_ORDERS_OWN_SHARED);
         for (int i = 0; i < count; i++)
             finish_round(e, p, main, first + i, &values[i * radix], early);
     }
@@ -120,6 +125,32 @@ static int list_phases(const sf_schedule *s, phase *phases) {
     return count;
 }
 
+static sf_ref own_mbarrier(const sf_emitter *e) {
+    return sf_mbarrier(e, sf_ir_special(e->ir, SF_OP_SHARED));
+}
+
+/* In a cluster's exchange each block is sent as many values as it sends. */
+static void expect_values(const sf_emitter *e, const sf_stage *stage) {
+    const sf_schedule *s = e->schedule;
+    const sf_port *port = &stage->ports[SF_SPECTRUM];
+    const int bytes = stage->items * sf_held_count(s, port) *
+                      sf_layout_element_bytes(s, &s->layouts[port->layout]);
+    sf_ir_op2(e->ir, SF_OP_EXPECT, own_mbarrier(e), sf_ir_i32(e->ir, bytes));
+}
+
+/* Until the phase before has written. A forward exchange is sent to the blocks that need it; in
+ * reverse they fetch it. */
+static void await_values(const sf_emitter *e, bool exchanged) {
+    if (!exchanged) {
+        sf_ir_sync(e->ir, SF_OP_BARRIER, 0);
+    } else if (!e->pass->reversed) {
+        sf_ir_receive(e->ir, own_mbarrier(e));
+    } else {
+        sf_ir_sync(e->ir, SF_OP_ARRIVE, SF_ORDERS_ALL);
+        sf_ir_sync(e->ir, SF_OP_WAIT, 0);
+    }
+}
+
 /* In the order of the emitter's pass, from the `first` on. */
 static void emit_phases(const sf_emitter *e, phase *phases, int first, int count, sf_ref tile) {
     const sf_pass *pass = e->pass;
@@ -128,12 +159,8 @@ static void emit_phases(const sf_emitter *e, phase *phases, int first, int count
         load_tables_early(e, phases[at].stages);
         if (i == 0)
             sf_ir_sync(e->ir, SF_OP_GRID_WAIT, 0);
-        if (i > 0 && phases[pass->reversed ? at : at - 1].remote) {
-            sf_ir_sync(e->ir, SF_OP_ARRIVE, 0);
-            sf_ir_sync(e->ir, SF_OP_WAIT, 0);
-        } else if (i > 0) {
-            sf_ir_sync(e->ir, SF_OP_BARRIER, 0);
-        }
+        else
+            await_values(e, phases[pass->reversed ? at : at - 1].remote);
         if (i == (count > 1) && pass->prefetch_distance)
             sf_prefetch(e, tile);
         const int role = pass->fused.frames.role;
@@ -193,6 +220,9 @@ void sf_emit_tile(sf_ir *ir, const sf_schedule *schedule, int first_slot, sf_ref
             e.tile_address[side] = sf_ir_op2(ir, SF_OP_SUB, e.tile_address[side], rewind);
     phase phases[SF_MAX_STAGES];
     int count = list_phases(schedule, phases);
+    for (int i = 0; i < count && !pass->reversed; i++)
+        if (phases[i].remote)
+            expect_values(&e, phases[i].stages);
     if (pass->fused.convolves)
         emit_there_and_back(&e, phases, count, tile);
     else

@@ -9,27 +9,6 @@
 
 /* ---- Whether a kernel serves ---- */
 
-static void exchange(int64_t *stride) {
-    int64_t signal = stride[SF_SIGNAL];
-    stride[SF_SIGNAL] = stride[SF_SPECTRUM];
-    stride[SF_SPECTRUM] = signal;
-}
-
-/* The catalogue has plain complex passes in the forward direction only. */
-static bool exchange_sides_if_plain(sf_untiled_pass *untiled) {
-    sf_pass *pass = &untiled->pass;
-    if (!pass->reversed || pass->halved || pass->done_length || pass->chirp_length)
-        return false;
-    sf_side signal = pass->sides[SF_SIGNAL];
-    pass->sides[SF_SIGNAL] = pass->sides[SF_SPECTRUM];
-    pass->sides[SF_SPECTRUM] = signal;
-    pass->reversed = false;
-    exchange(pass->axes[0].stride);
-    for (int i = 0; i < untiled->free_count; i++)
-        exchange(untiled->free[i].stride);
-    return true;
-}
-
 /* A side that needs no signs gets factors of one, and one that keeps no column apart gets a column
  * that does not exist. */
 static bool serves_side(const sf_pass *kernel, const sf_pass *wanted, int side) {
@@ -124,7 +103,8 @@ void sf_search_catalogue(sf_tiling *tiling, const sf_gpu *gpu, const sf_untiled_
     if (untiled->pass.axis_count != 1 || all->count == 0)
         return;
     sf_untiled_pass wanted = *untiled;
-    const bool exchanges_sides = exchange_sides_if_plain(&wanted);
+    /* The catalogue has plain complex passes in the forward direction only. */
+    const bool exchanges_sides = sf_exchange_sides_if_plain(&wanted);
     const uint32_t family = sf_family_of(&wanted.pass);
     /* The times are those of the architecture's data-centre GPU, which has an fp64_ratio of 2 and
      * spends about half of an f64 pass on arithmetic. That half grows with the ratio. */

@@ -1,14 +1,21 @@
 /* What the cost model's formula misses, learnt from measurements by a few networks with one
- * hidden layer each. They see only how a kernel uses the machine, never a length or a shape. */
+ * hidden layer each. They see only how a kernel uses the machine, never a length or a shape.
+ *
+ * A network scales two of the formula's times, that of the memory and that of all the rest, and
+ * its prediction is their 4-norm. Among the many kernels that run at the speed of a copy, it thus
+ * still prefers those with the most to spare. */
 #ifndef SF_GPU_PLANNER_CORRECTION_H
 #define SF_GPU_PLANNER_CORRECTION_H
 
 #include "device/gpu.h"
 #include "gpu/planner/work.h"
 
+enum { SF_MEMORY_PART, SF_OTHER_PART, SF_PARTS };
+
 /* The formula's result, and the quantities on the way to it. */
 typedef struct {
     double us;
+    double part_us[SF_PARTS]; /* if only the memory limited the kernel, and if it did not */
     double issue, doubles, l1, l2, memory, latency; /* each limit, over the time of a block */
     /* Blocks per SM, in all and at once; the L2's miss rate; bytes between pipelined passes. */
     double waves, resident, misses, under_way;
@@ -16,11 +23,11 @@ typedef struct {
     int load_groups;
 } sf_estimate;
 
-enum { SF_FEATURES = 60, SF_NEURONS = 32, SF_NETWORKS = 3 };
+enum { SF_FEATURES = 79, SF_NEURONS = 32, SF_NETWORKS = 4 };
 
 typedef struct {
     float weights[SF_FEATURES + 1][SF_NEURONS]; /* the last feature is always 1 */
-    float outputs[SF_NEURONS];
+    float outputs[SF_PARTS][SF_NEURONS], biases[SF_PARTS];
 } sf_network;
 
 /* Fitted to measurements by tools/calibration/fit.sh. */
@@ -29,12 +36,19 @@ extern const sf_network sf_fitted_networks[SF_NETWORKS];
 void sf_list_features(float *features, const sf_gpu *gpu, const sf_schedule *schedule,
                       const sf_work *work, const sf_estimate *estimate);
 
-/* The relative error that a network expects of the formula. It also gives the neurons' values. */
-float sf_network_output(const sf_network *network, const float *features, float *neurons);
+typedef struct {
+    float neurons[SF_NEURONS];
+    float outputs[SF_PARTS]; /* a part is scaled by (1 + output / 2)^2, about exp(output) */
+    double part_us[SF_PARTS], us;
+} sf_network_state;
 
-/* The factor on the formula's time. A search would seek out the networks' mistakes, so the factor
- * is bounded, and the higher the more they disagree. */
-double sf_correction_factor(const sf_network *networks, const float *features);
+void sf_run_network(sf_network_state *state, const sf_network *network, const float *features,
+                    const double *part_us);
+
+/* Microseconds. A search would seek out the networks' mistakes, so this is the higher the more they
+ * disagree, and stays within bounds of the formula's time. */
+double sf_corrected_time(const sf_network *networks, const float *features,
+                         const sf_estimate *estimate);
 #define SF_LEAST_CORRECTION 0.8
 
 #endif

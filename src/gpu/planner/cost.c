@@ -188,6 +188,19 @@ static demand demand_of(const sf_model *model, const sf_schedule *s, const sf_wo
     return d;
 }
 
+/* From the cycles for which one block keeps its SM busy, and for which it makes it wait. */
+static double kernel_cycles(const sf_model *model, const sf_pass *pass, const sf_estimate *e,
+                            double busy, double latency) {
+    const sf_coefficients *c = model->coefficients;
+    double cycles = ceil(e->waves) * blend((double[]){busy, latency}, 2, c->sum_with_latency);
+    cycles *= 1 + c->small_l1 * LEAST_L1_BYTES / e->l1_bytes;
+    if (pass->cluster > 1)
+        cycles *= 1 + c->cluster_size * sf_ceil_log2(pass->cluster) +
+                  c->idle_sms * pass->cluster / (4 * e->resident);
+    return cycles + c->code_fetch * e->instructions +
+           (pass->pipelined ? (c->launch + c->pipeline_launch) / pass->pipelined : c->launch);
+}
+
 sf_estimate sf_estimate_pass(const sf_model *model, const sf_schedule *schedule,
                              const sf_work *work) {
     const sf_coefficients *c = model->coefficients;
@@ -212,24 +225,24 @@ sf_estimate sf_estimate_pass(const sf_model *model, const sf_schedule *schedule,
     double slowdown =
         1 + c->spill * sf_greater(0, e.pressure - 1) + c->squeeze * fourth(e.pressure) +
         c->code_size * fourth(d.instructions / 4096) / (1 + fourth(d.instructions / 8192));
-    double limits[] = {d.issue * slowdown,          d.doubles * slowdown, d.l1 * slowdown, d.l2,
-                       d.memory * e.waves / blocks, c->block_launch};
-    double both[] = {blend(limits, SF_COUNT(limits), c->sum_of_limits),
-                     latency_of(model, schedule, work, &d, e.misses) * slowdown / e.resident};
-    double cycles = blocks * blend(both, 2, c->sum_with_latency);
-    cycles *= 1 + c->small_l1 * LEAST_L1_BYTES / e.l1_bytes;
-    if (pass->cluster > 1)
-        cycles *= 1 + c->cluster_size * sf_ceil_log2(pass->cluster) +
-                  c->idle_sms * pass->cluster / (4 * e.resident);
-    cycles += c->code_fetch * d.instructions +
-              (pass->pipelined ? (c->launch + c->pipeline_launch) / pass->pipelined : c->launch);
+    double limits[] = {d.issue * slowdown, d.doubles * slowdown,       d.l1 * slowdown, d.l2,
+                       c->block_launch,    d.memory * e.waves / blocks};
+    const int memory = SF_COUNT(limits) - 1;
+    const double latency = latency_of(model, schedule, work, &d, e.misses) * slowdown / e.resident;
+    const double cycles =
+        kernel_cycles(model, pass, &e, blend(limits, memory + 1, c->sum_of_limits), latency);
+    const double other_cycles =
+        kernel_cycles(model, pass, &e, blend(limits, memory, c->sum_of_limits), latency);
 
-    double *shares[] = {&e.issue, &e.doubles, &e.l1, &e.l2, &e.memory};
+    double *shares[] = {&e.issue, &e.doubles, &e.l1, &e.l2};
     for (int i = 0; i < SF_COUNT(shares); i++)
         *shares[i] = limits[i] * blocks / cycles;
-    e.latency = both[1] * blocks / cycles;
+    e.memory = limits[memory] * blocks / cycles;
+    e.latency = latency * blocks / cycles;
     e.us = cycles / gpu->megahertz *
            (1 + model->code_price * d.instructions * (double)sf_max(1, pass->pipelined));
+    e.part_us[SF_MEMORY_PART] = e.us * e.memory;
+    e.part_us[SF_OTHER_PART] = e.us * other_cycles / cycles;
     return e;
 }
 
@@ -240,7 +253,7 @@ double sf_predict(const sf_model *model, const sf_schedule *schedule, const sf_w
         return INFINITY;
     float features[SF_FEATURES];
     sf_list_features(features, model->gpu, schedule, work, &estimate);
-    double us = estimate.us * sf_correction_factor(sf_fitted_networks, features);
+    double us = sf_corrected_time(sf_fitted_networks, features, &estimate);
     return blend((double[]){us, model->host_us}, 2, 0) *
            sf_noise(model, schedule->pass, sizeof *schedule->pass);
 }
@@ -248,7 +261,8 @@ double sf_predict(const sf_model *model, const sf_schedule *schedule, const sf_w
 double sf_predict_copy(const sf_model *model, double bytes) {
     const sf_coefficients *c = model->coefficients;
     double misses = miss_rate(model, bytes);
-    double cycles = bytes / model->gpu->sms * cycles_per_byte(model->gpu) *
-                    (misses * c->dram + (1 - misses) * c->cached);
-    return (c->launch + cycles) / model->gpu->megahertz;
+    const double memory =
+        cycles_per_byte(model->gpu) * (misses * c->dram + (1 - misses) * c->cached);
+    const double l2 = (c->read_sector + c->write_sector) / 2 / SF_SECTOR_BYTES;
+    return (c->launch + bytes / model->gpu->sms * sf_greater(memory, l2)) / model->gpu->megahertz;
 }

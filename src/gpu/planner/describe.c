@@ -50,6 +50,8 @@ void sf_describe_pass(const sf_pass *pass, const sf_grid *grid, sf_text *text) {
         sf_print(text, ", buffered in");
     if (pass->sides[sf_written_side(pass)].buffered)
         sf_print(text, ", buffered out");
+    if (pass->lines_first)
+        sf_print(text, ", lines first");
     if (pass->fused.twisted_length)
         sf_print(text, ", twisted");
     if (pass->fused.convolves)

@@ -263,12 +263,13 @@ static void merge_free(sf_untiled_pass *untiled) {
 static void add_free_axes(sf_untiled_pass *untiled, const sf_pass_context *ctx, uint32_t digits) {
     for (int i = 0; i < ctx->all->count; i++) {
         const sf_digit *digit = &ctx->all->digits[i];
+        if (digit->pass == ctx->pass || !(digits >> i & 1))
+            continue;
         sf_free_axis axis = {.count = digit->pass < ctx->pass ? digit->kept : digit->length};
         if (!ctx->all->sub->bare)
             axis.count = sf_wanted_count(ctx, digit, axis.count);
         set_strides(axis.stride, ctx, digit);
-        if (digit->pass != ctx->pass && digits >> i & 1)
-            insert_free(untiled, axis);
+        insert_free(untiled, axis);
     }
     merge_free(untiled);
 }

@@ -8,6 +8,7 @@
 #include "gpu/planner/frames.h"
 #include "gpu/planner/generic/tiling.h"
 #include "gpu/planner/pipeline.h"
+#include "gpu/planner/tile_batch.h"
 
 /* Scratch has to be found for every call, so it must win by this much. */
 static const double scratch_handicap = 1.03;
@@ -80,6 +81,8 @@ static void realise(sf_subplan *best, const sf_subproblem *sub, const sf_partiti
             sf_find_frame_tiling(&planned.passes[i].tiling, sub->model, &untiled, bound);
         else if (bound > copy)
             sf_find_tiling(&planned.passes[i].tiling, sub->model, &untiled, bound);
+        if (!sub->model->generic && isfinite(planned.passes[i].tiling.us))
+            sf_put_sharing_loop_first(&planned.passes[i].tiling, sub->model->gpu);
         planned.us += whole_cost(&digits, planned.passes[i].tiling.us);
     }
     if (handicapped(&planned) < handicapped(best))

@@ -1,7 +1,6 @@
 #include "gpu/planner/threads.h"
 
 #include "base/number.h"
-#include "gpu/kernel/kernel.h"
 #include "gpu/kernel/registers.h"
 
 enum { MOST_THREADS = 1024 };
@@ -63,25 +62,23 @@ static void try_resident_blocks(const sf_thread_search *search, sf_pass *trial, 
         return;
     /* The layouts are still packed, so this allows for their padding against bank conflicts. */
     int padded_bytes = s->shared_bytes + s->shared_bytes / 32, registers = sf_registers_needed(s);
-    const int vital = sf_registers_for_primes(s);
-    registers = (int)sf_max(registers, vital);
     int most = (int)sf_max(1, blocks_that_fit(gpu, trial->threads, padded_bytes)), least = most;
     while (least > 1 && sf_registers_allowed(trial->threads, least) < registers)
         least--;
+    const int near_miss = registers - registers / 8;
     if (search->given->resident_blocks) {
         least = search->given->resident_blocks;
-        most = (int)sf_min(most, least);
+        most =
+            sf_registers_allowed(trial->threads, least) < near_miss ? 0 : (int)sf_min(most, least);
     } else {
-        bool near_miss = sf_registers_allowed(trial->threads, least + 1) >=
-                         sf_max(vital, registers - registers / 8);
-        most = (int)sf_min(most, least + near_miss);
+        most = (int)sf_min(most,
+                           least + (sf_registers_allowed(trial->threads, least + 1) >= near_miss));
         least -= search->careful && least > 2;
     }
     for (int blocks = least; blocks <= most; blocks++) {
         trial->resident_blocks = blocks;
         trial->shared_limit = (int32_t)sf_min(gpu->shared_per_block,
                                               gpu->shared_per_sm / blocks - SF_RESERVED_SHARED);
-        trial->shared_limit -= trial->pipelined ? SF_TICKET_BYTES : 0;
         try_prefetch(search, trial, best);
     }
 }

@@ -43,6 +43,8 @@ static int add_widths(sf_tile_batch *choices, int count, const sf_untiled_pass *
             continue;
         if (memcmp(&choice, &choices[count - 1], sizeof choice) != 0)
             choices[count++] = choice;
+        if (tiles == 1)
+            break;
     }
     return count;
 }
@@ -176,7 +178,7 @@ bool sf_apply_tile_batch(sf_pass *pass, sf_grid *grid, const sf_untiled_pass *un
     bound_channels(pass, grid);
     if (pass->fused.used)
         pair_tiles(pass, grid);
-    return sf_tile_count(pass, grid) < INT32_MAX / 16;
+    return sf_tile_count(pass, grid) < SF_MOST_TILES;
 }
 
 void sf_set_outer_count(sf_grid *grid, int64_t count) {
@@ -184,4 +186,41 @@ void sf_set_outer_count(sf_grid *grid, int64_t count) {
     grid->loops[outer].count = width ? sf_ceil_div(count, width) : count;
     if (width)
         grid->line_count = count;
+}
+
+/* ---- The order of the loops ---- */
+
+/* In a convolution's filter, or in that of a long chirp. */
+static int64_t filter_stride(const sf_pass *pass, const int64_t *stride) {
+    return pass->fused.convolves ? sf_memory_stride(pass, stride, SF_SPECTRUM)
+                                 : stride[SF_DONE] * 2 * pass->axes[0].length;
+}
+
+static bool has_distant_filter(const sf_gpu *gpu, const sf_tiling *tiling) {
+    const sf_pass *pass = &tiling->pass;
+    if (!pass->fused.convolves && pass->axes[0].method != SF_CONVOLVE)
+        return false;
+    int64_t scalars = 0;
+    for (int a = 0; a < pass->axis_count; a++)
+        scalars = sf_max(scalars, pass->axes[a].length * filter_stride(pass, pass->axes[a].stride));
+    for (int i = 0; i < pass->loop_count; i++)
+        scalars = sf_max(scalars, tiling->grid.loops[i].count *
+                                      filter_stride(pass, tiling->grid.loops[i].stride));
+    return scalars * sf_format_bytes(pass->working) > gpu->l2_bytes / 8;
+}
+
+void sf_put_sharing_loop_first(sf_tiling *tiling, const sf_gpu *gpu) {
+    const sf_pass *pass = &tiling->pass;
+    sf_grid *grid = &tiling->grid;
+    if (!has_distant_filter(gpu, tiling))
+        return;
+    for (int i = pass->loop_count - 1; i > 0; i--) {
+        if (filter_stride(pass, grid->loops[i].stride) != 0)
+            continue;
+        sf_grid old = *grid;
+        grid->loops[0] = old.loops[i];
+        memcpy(grid->loops + 1, old.loops, (size_t)i * sizeof *old.loops);
+        grid->outer = grid->outer == i ? 0 : grid->outer;
+        return;
+    }
 }

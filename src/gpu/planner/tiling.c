@@ -6,7 +6,6 @@
 #include <string.h>
 
 #include "base/number.h"
-#include "gpu/kernel/kernel.h"
 #include "gpu/kernel/layout.h"
 #include "gpu/kernel/linear_map.h"
 #include "gpu/planner/factorization.h"
@@ -28,8 +27,8 @@ static const double least_cluster_copies = 1.2;
 /* It has no padding bytes, so that it can be hashed. */
 typedef struct {
     sf_tile_batch tile_batch;
-    uint8_t factorization[SF_MAX_AXES], buffered[2];
-    int16_t cluster, direct_table_bytes;
+    uint8_t factorization[SF_MAX_AXES], buffered[2], cluster, lines_first;
+    int16_t direct_table_bytes;
 } choice;
 
 typedef struct {
@@ -95,6 +94,7 @@ static void evaluate(sf_tiling *best, const search *s, const choice *c, bool car
         digits += trial.axes[a].direct_count;
     }
     trial.cluster = c->cluster;
+    trial.lines_first = c->lines_first;
     for (int side = SF_SIGNAL; side <= SF_SPECTRUM; side++)
         trial.sides[side].buffered =
             c->buffered[side] ? buffering_for(&trial, &best->grid, side) : SF_UNBUFFERED;
@@ -105,7 +105,7 @@ static void evaluate(sf_tiling *best, const search *s, const choice *c, bool car
         sf_schedule schedule;
         sf_work work;
         if (!sf_schedule_build(&schedule, &trial) ||
-            schedule.shared_bytes + SF_TICKET_BYTES > s->model->gpu->shared_per_block)
+            schedule.shared_bytes > s->model->gpu->shared_per_block)
             continue;
         sf_count_work(&work, &schedule, &best->grid);
         sf_choose_threads(
@@ -197,6 +197,18 @@ static void descend(search *s, choice start, int sweeps) {
         vary_batch_and_radices(s, &best);
 }
 
+/* See sf_pass. It takes many lines to pay, so it gets a descent of its own. */
+static void descend_with_lines_first(search *s) {
+    bool convolves = false;
+    for (int a = 0; a < s->untiled->pass.axis_count; a++)
+        convolves = convolves || s->factorizations[a].list->method == SF_RADER ||
+                    s->factorizations[a].list->method == SF_BLUESTEIN;
+    choice start = s->shortlist[0].at;
+    start.lines_first = true;
+    if (convolves && isfinite(s->shortlist[0].us))
+        descend(s, start, 3);
+}
+
 /* The blocks of a cluster share out one digit before their exchange, and another after it. */
 static bool divides_twice(const sf_pass *pass, int64_t cluster) {
     int64_t points = 1;
@@ -254,34 +266,8 @@ static void choose_from_shortlist(const search *s, sf_tiling *winner) {
     }
 }
 
-static bool has_distant_filter(const sf_gpu *gpu, const sf_tiling *tiling) {
-    const sf_pass *pass = &tiling->pass;
-    int64_t scalars = 0;
-    for (int a = 0; a < pass->axis_count; a++)
-        scalars = sf_max(scalars, pass->axes[a].length *
-                                      sf_memory_stride(pass, pass->axes[a].stride, SF_SPECTRUM));
-    for (int i = 0; i < pass->loop_count; i++)
-        scalars =
-            sf_max(scalars, tiling->grid.loops[i].count *
-                                sf_memory_stride(pass, tiling->grid.loops[i].stride, SF_SPECTRUM));
-    return scalars * sf_format_bytes(pass->working) > gpu->l2_bytes / 4;
-}
-
-/* Tiles that read the same part of a large filter then run together, and share it in the L2. */
-static void put_sharing_loop_first(sf_grid *grid, const sf_pass *pass) {
-    for (int i = pass->loop_count - 1; i > 0; i--) {
-        if (sf_memory_stride(pass, grid->loops[i].stride, SF_SPECTRUM) != 0)
-            continue;
-        sf_grid old = *grid;
-        grid->loops[0] = old.loops[i];
-        memcpy(grid->loops + 1, old.loops, (size_t)i * sizeof *old.loops);
-        grid->outer = grid->outer == i ? 0 : grid->outer;
-        return;
-    }
-}
-
-void sf_find_tiling(sf_tiling *tiling, const sf_model *model, const sf_untiled_pass *untiled,
-                    double bound) {
+static void search_tilings(sf_tiling *tiling, const sf_model *model, const sf_untiled_pass *untiled,
+                           double bound) {
     const sf_pass *pass = &untiled->pass;
     search s = {.model = model, .untiled = untiled};
     tiling->us = INFINITY;
@@ -301,11 +287,40 @@ void sf_find_tiling(sf_tiling *tiling, const sf_model *model, const sf_untiled_p
     s.most_lines = model->gpu->shared_per_block / line_bytes;
     choice start = {s.batches[0], .cluster = 1, .direct_table_bytes = LARGE_TABLE};
     descend(&s, start, 3);
+    descend_with_lines_first(&s);
     if (!pass->pipelined && pass->fused.frames.role != SF_FRAMES_ADDED)
         descend_with_clusters(&s, start);
     if (s.shortlist[0].us < margin * bound)
         choose_from_shortlist(&s, tiling);
-    if (isfinite(tiling->us) && pass->fused.convolves && !pass->pipelined &&
-        has_distant_filter(model->gpu, tiling))
-        put_sharing_loop_first(&tiling->grid, &tiling->pass);
+}
+
+static void exchange(int64_t *stride) {
+    int64_t signal = stride[SF_SIGNAL];
+    stride[SF_SIGNAL] = stride[SF_SPECTRUM];
+    stride[SF_SPECTRUM] = signal;
+}
+
+bool sf_exchange_sides_if_plain(sf_untiled_pass *untiled) {
+    sf_pass *pass = &untiled->pass;
+    const sf_side signal = pass->sides[SF_SIGNAL];
+    if (!pass->reversed || signal.real || pass->done_length || pass->ahead_length ||
+        pass->chirp_length || pass->pipelined || pass->fused.used || pass->fused.twisted_length)
+        return false;
+    pass->sides[SF_SIGNAL] = pass->sides[SF_SPECTRUM];
+    pass->sides[SF_SPECTRUM] = signal;
+    pass->reversed = false;
+    for (int a = 0; a < pass->axis_count; a++)
+        exchange(pass->axes[a].stride);
+    for (int i = 0; i < untiled->free_count; i++)
+        exchange(untiled->free[i].stride);
+    return true;
+}
+
+/* A cluster's exchange is quicker in the forward direction. */
+void sf_find_tiling(sf_tiling *tiling, const sf_model *model, const sf_untiled_pass *untiled,
+                    double bound) {
+    sf_untiled_pass forward = *untiled;
+    const bool exchanges_sides = sf_exchange_sides_if_plain(&forward);
+    search_tilings(tiling, model, &forward, bound);
+    tiling->grid.exchanges_sides = exchanges_sides;
 }

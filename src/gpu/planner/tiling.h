@@ -52,6 +52,9 @@ int64_t sf_line_count(const sf_untiled_pass *untiled);
  * effort. */
 double sf_guess_tiling(const sf_model *model, const sf_untiled_pass *untiled);
 
+/* Turns a reversed pass without twiddles or fused steps into a forward one; see sf_grid. */
+bool sf_exchange_sides_if_plain(sf_untiled_pass *untiled);
+
 /* It may give up on a tiling that cannot get below `bound` microseconds. */
 void sf_find_tiling(sf_tiling *tiling, const sf_model *model, const sf_untiled_pass *untiled,
                     double bound);

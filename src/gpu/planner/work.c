@@ -11,12 +11,19 @@ static int64_t stride_bytes(const sf_pass *pass, const int64_t *stride, int side
     return sf_memory_stride(pass, stride, side) * sf_format_bytes(pass->sides[side].format);
 }
 
-int64_t sf_tile_run(const sf_pass *pass, int side) {
+int64_t sf_run_with(const sf_pass *pass, int side, const sf_added_axis *added, int added_count) {
+    struct {
+        int64_t stride, length;
+    } axes[SF_MAX_AXES];
+    const int count = pass->axis_count + added_count;
+    for (int a = 0, i = -pass->axis_count; a < count; a++, i++) {
+        axes[a].stride = stride_bytes(pass, i < 0 ? pass->axes[a].stride : added[i].stride, side);
+        axes[a].length = i < 0 ? sf_axis_length(pass, a, side) : added[i].length;
+    }
     int64_t run = sf_element_bytes(&pass->sides[side]);
-    for (int a = 0; a < pass->axis_count; a++) {
-        if (stride_bytes(pass, pass->axes[a].stride, side) == run &&
-            sf_axis_length(pass, a, side) > 1) {
-            run *= sf_axis_length(pass, a, side);
+    for (int a = 0; a < count; a++) {
+        if (axes[a].stride == run && axes[a].length > 1) {
+            run *= axes[a].length;
             /* The axes come in any order, so an earlier one may continue the longer run. */
             a = -1;
         }
@@ -215,8 +222,8 @@ static void count_table(sf_stage_work *w, const sf_schedule *s, double loads, bo
     w->table_wavefronts += (float)(loads * (varies ? sf_format_bytes(s->pass->working) / 2.0 : 1));
 }
 
-/* See sf_roots. Each twiddle is applied, and each that is not loaded is first made as a product. A
- * complex product takes 4 instructions. */
+/* See sf_roots. A value is multiplied once if its twiddle is loaded, and else twice. A complex
+ * product takes 4 instructions. */
 static void count_roots(sf_stage_work *w, const sf_schedule *s, const sf_roots *roots, int count,
                         bool varies) {
     bool based = roots->base[0] != SF_NONE;
@@ -282,13 +289,20 @@ static double table_bytes_of_block(const sf_schedule *s) {
 }
 
 /* A convolving pass runs each stage forward and in reverse. */
-static void count_twice(sf_stage_work *w) {
+static void count_twice(sf_stage_work *w, bool reads_filter) {
+    w->lines *= reads_filter ? 1 : 2;
     w->arithmetic *= 2;
     w->other_instructions *= 2;
     w->shared_wavefronts *= 2;
     w->conflict_wavefronts *= 2;
     w->table_wavefronts *= 2;
     w->remote_sectors *= 2;
+}
+
+/* It reads its filter like a table, and writes as it has read. */
+static void count_return(sf_work *work) {
+    work->table_bytes += work->sides[1].bytes;
+    work->sides[1] = work->sides[0];
 }
 
 /* Frames overlap, so a tile of them covers fewer samples than it has elements. */
@@ -321,14 +335,16 @@ void sf_count_work(sf_work *work, const sf_schedule *schedule, const sf_grid *gr
         count_port(work, schedule, grid, i, SF_SIGNAL);
         count_port(work, schedule, grid, i, SF_SPECTRUM);
         if (pass->fused.convolves)
-            count_twice(&work->stages[i]);
+            count_twice(&work->stages[i], i == schedule->stage_count - 1);
     }
     count_overlap(work, pass);
-    if (pass->ragged) {
-        double padded_lines = (double)grid->loops[0].count * (double)grid->loops[0].stride[SF_LINE];
-        for (int side = 0; side < 2; side++) {
-            work->sides[side].bytes *= (float)((double)grid->line_count / padded_lines);
-            work->sides[side].sectors *= (float)((double)grid->line_count / padded_lines);
+    for (int i = 0; i < pass->loop_count && pass->ragged; i++) {
+        const int64_t padded_lines = grid->loops[i].count * grid->loops[i].stride[SF_LINE];
+        for (int side = 0; side < 2 && padded_lines; side++) {
+            work->sides[side].bytes *= (float)((double)grid->line_count / (double)padded_lines);
+            work->sides[side].sectors *= (float)((double)grid->line_count / (double)padded_lines);
         }
     }
+    if (pass->fused.convolves)
+        count_return(work);
 }

@@ -34,7 +34,16 @@ typedef struct {
 
 void sf_count_work(sf_work *work, const sf_schedule *schedule, const sf_grid *grid);
 
-/* The bytes of adjacent elements that the tile's axes make on one side. */
-int64_t sf_tile_run(const sf_pass *pass, int side);
+typedef struct {
+    const int64_t *stride;
+    int64_t length;
+} sf_added_axis;
+
+/* The bytes of adjacent elements that the tile's axes make on one side, with some more. */
+int64_t sf_run_with(const sf_pass *pass, int side, const sf_added_axis *added, int added_count);
+
+static inline int64_t sf_tile_run(const sf_pass *pass, int side) {
+    return sf_run_with(pass, side, NULL, 0);
+}
 
 #endif
