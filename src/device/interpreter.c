@@ -161,8 +161,7 @@ static skipfft_status access_memory(const machine *m, sf_ref ref) {
     return SKIPFFT_OK;
 }
 
-/* Blocks run one at a time, so all with a lower index have finished: an unmet wait is a deadlock.
- */
+/* Blocks run one at a time, in order, so an unmet wait is a deadlock. */
 static skipfft_status use_counter(const machine *m, sf_ref ref) {
     const sf_inst *inst = &m->ir->insts[ref];
     const uint64_t *addresses = values(m, inst->arg[0]);

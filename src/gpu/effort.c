@@ -17,7 +17,7 @@ static const double large_bytes = 256 << 20;
 typedef enum {
     POWERS_OF_TWO,
     SMOOTH, /* no prime factor above 7: somebody chose it */
-    /* It may come from data, but codelets do it so well that a prebuilt Bluestein would be slower
+    /* It may come from data, but codelets do it so well that prebuilt kernels may be slower
      * than cuFFT: a short row, as of a frame, with no large prime; or several axes with only small
      * ones. One in five pairs of sides below 256 is such, and fewer of longer sides. */
     NEARLY_SMOOTH,
@@ -53,20 +53,24 @@ static double bytes_of(const sf_problem *p) {
     return sf_problem_elements(p) * sf_format_bytes(p->format) * (p->real ? 1 : 2);
 }
 
+static bool comes_from_data(const sf_problem *p) {
+    return class_of(p) == AWKWARD || (class_of(p) == NEARLY_SMOOTH && !has_one_axis(p));
+}
+
 /* Whether the default tries prebuilt kernels. Where the build has none, those of the problem
  * compile far sooner than the generic ones. */
 static bool may_be_prebuilt(const sf_problem *p, const sf_gpu *gpu) {
     const shape_class shape = class_of(p);
     return sf_prebuilt_for(gpu->arch)->count > 0 &&
            (bytes_of(p) < small_bytes || shape == POWERS_OF_TWO ||
-            (shape == AWKWARD && bytes_of(p) < large_bytes));
+            (comes_from_data(p) && bytes_of(p) < large_bytes));
 }
 
 /* Above the small sizes, the generic kernels take about 1.6 times as long as compiled ones, and
  * three times as long on Bluestein's convolution. */
 static sf_generic_use generic_use_of(const sf_problem *p) {
     return bytes_of(p) < small_bytes ? SF_GENERIC_ALWAYS
-           : class_of(p) == AWKWARD  ? SF_GENERIC_IF_SMOOTH
+           : comes_from_data(p)      ? SF_GENERIC_IF_SMOOTH
                                      : SF_GENERIC_NEVER;
 }
 
@@ -81,14 +85,20 @@ static bool wastes_a_pass(int passes, const sf_problem *p, const sf_gpu *gpu) {
            (transform_fits_tile && !has_one_axis(p));
 }
 
+/* Whether prebuilt kernels lose, at a nearly smooth shape, to the usual method with codelets: a
+ * pass for each axis and one more for real data, each a little slower than a copy. */
+static bool loses_to_codelets(const sf_gpu_plan *plan, const sf_problem *p, const sf_model *model) {
+    const double copies = 1.3 * (__builtin_popcount(p->transformed) + p->real);
+    return bytes_of(p) >= small_bytes && class_of(p) == NEARLY_SMOOTH &&
+           plan->us > copies * sf_predict_copy(model, 2 * bytes_of(p));
+}
+
 /* See sf_model. For a shape that is likely to stay, the price only breaks near ties. For others it
  * may cost a pass, but the kernels compile two or three times sooner. */
 static float code_price_of(const sf_problem *p) {
-    const shape_class shape = class_of(p);
-    const bool stays = shape <= SMOOTH || (shape == NEARLY_SMOOTH && has_one_axis(p));
-    return bytes_of(p) >= large_bytes            ? 0
-           : stays && bytes_of(p) >= small_bytes ? 1 / 20000.0F
-                                                 : 1 / 1500.0F;
+    return bytes_of(p) >= large_bytes                          ? 0
+           : !comes_from_data(p) && bytes_of(p) >= small_bytes ? 1 / 20000.0F
+                                                               : 1 / 1500.0F;
 }
 
 static skipfft_status plan_by_default(sf_gpu_plan *plan, skipfft_effort *effort,
@@ -99,12 +109,12 @@ static skipfft_status plan_by_default(sf_gpu_plan *plan, skipfft_effort *effort,
         char message[SF_MESSAGE_BYTES];
         memcpy(message, sf_message(), sizeof message);
         *effort = SKIPFFT_EFFORT_INSTANT;
-        skipfft_status status =
-            sf_gpu_plan_create(plan, p,
-                               &(sf_model){gpu, &sf_fitted_coefficients, .generic = true,
-                                           .generic_use = generic_use_of(p)});
+        const sf_model model = {gpu, &sf_fitted_coefficients, .generic = true,
+                                .generic_use = generic_use_of(p)};
+        skipfft_status status = sf_gpu_plan_create(plan, p, &model);
         if (status == SKIPFFT_OUT_OF_MEMORY ||
-            (status == SKIPFFT_OK && !wastes_a_pass(plan->pass_count + mirrors, p, gpu)))
+            (status == SKIPFFT_OK && !wastes_a_pass(plan->pass_count + mirrors, p, gpu) &&
+             !loses_to_codelets(plan, p, &model)))
             return status;
         /* Compiled kernels take any layout, and may keep to a limit on the scratch. */
         sf_gpu_plan_free(plan);

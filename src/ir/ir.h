@@ -71,8 +71,7 @@ typedef enum { SF_OPS(SF_OP_ENUM) } sf_op;
 typedef enum {
     SF_ORDERS_ALL,
     SF_ORDERS_NOTHING,
-    SF_ORDERS_OWN_SHARED /* those to its own block's shared memory, which peers may then overwrite
-                          */
+    SF_ORDERS_OWN_SHARED /* those to its block's shared memory, for peers to overwrite */
 } sf_arrival;
 
 /* TABLE is global memory that never changes; PEER is the shared memory of any block in the cluster.

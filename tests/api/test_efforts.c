@@ -89,6 +89,21 @@ static void a_power_of_two_is_prebuilt_where_that_costs_no_pass(void) {
                 SKIPFFT_EFFORT_TUNED));
 }
 
+/* 130 = 10 x 13 and 156 = 12 x 13 suit the generic kernels. A real axis of 102 = 6 x 17 does not.
+ */
+static void nearly_smooth_images_compile_only_where_prebuilt_kernels_are_slow(void) {
+    if (choose("c2c f32 4000x1024 axes=1 arch=sm_90", SKIPFFT_EFFORT_INSTANT).generic) {
+        test_skip("the library has no prebuilt kernels for sm_90");
+        return;
+    }
+    CHECK(takes("r2c f32 700x130x156 axes=1,2 arch=sm_90", SKIPFFT_EFFORT_DEFAULT,
+                SKIPFFT_EFFORT_INSTANT));
+    CHECK(takes("r2c f32 700x99x102 axes=1,2 arch=sm_90", SKIPFFT_EFFORT_DEFAULT,
+                SKIPFFT_EFFORT_TUNED));
+    CHECK(takes("r2c f32 700x140x150 axes=1,2 arch=sm_90", SKIPFFT_EFFORT_DEFAULT,
+                SKIPFFT_EFFORT_TUNED));
+}
+
 /* One row, a batch that fills no whole number of tiles, and rows with gaps between them. */
 static void add_rows(void) {
     static const char *const kinds[] = {"c2c", "r2c", "c2r"};
@@ -126,6 +141,7 @@ int main(int argc, char **argv) {
     TEST_ADD(the_default_compiles_for_a_smooth_shape_unless_it_is_small, 0);
     TEST_ADD(the_default_tunes_to_keep_a_scratch_limit, 0);
     TEST_ADD(a_power_of_two_is_prebuilt_where_that_costs_no_pass, 0);
+    TEST_ADD(nearly_smooth_images_compile_only_where_prebuilt_kernels_are_slow, 0);
     add_rows();
     add_columns();
     return test_run();

@@ -7,16 +7,20 @@
 
 enum { BATCH = 64, WEIGHTS = sizeof(sf_network) / sizeof(float) };
 
-static const double rate = 2e-3, decay = 0.06, outlier = 0.03;
+static const double rate = 2e-3, decay = 0.06, outlier = 0.01;
 
 /* Predicting too little weighs more: that kernel gets chosen, while an overrated one is just
  * skipped. */
-static const double caution = 1.5;
+static const double caution = 1.25;
 
 /* Only the sum of pipelined passes is measured, so a network is free to move time from one to the
  * other, and the search, which takes them one by one, would follow it. This pulls their outputs
  * together. */
 static const double tie = 2;
+
+/* Pulls the memory's factor towards 1. Its noise would otherwise choose among the kernels that run
+ * at the speed of a copy. */
+static const double memory_pull = 0.3;
 
 typedef struct {
     float features[SF_MAX_PIPELINED][SF_FEATURES];
@@ -99,6 +103,7 @@ static double learn(sf_network *gradient, const sf_network *net, const example *
             slopes[part] = (float)(by_ratio * s->us * share * share * share * share / root +
                                    tie * (s->outputs[part] - mean_outputs[part]));
         }
+        slopes[SF_MEMORY_PART] += (float)memory_pull * s->outputs[SF_MEMORY_PART];
         propagate(gradient, net, e->features[s - states], s, slopes);
     }
     return error;

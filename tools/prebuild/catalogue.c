@@ -17,9 +17,14 @@
 #include "gpu/planner/digits.h"
 #include "gpu/planner/split.h"
 
-/* The sizes of the typical problems: too small to fill the GPU, within the L2, and a large batch.
- */
-enum { SMALL_BYTES = 3 << 19, EVERYDAY_BYTES = 8 << 20, LARGE_BYTES = 512 << 20 };
+/* The sizes of the typical problems: too small to fill the GPU, within the L2, just beyond it with
+ * its output, and a large batch. */
+enum {
+    SMALL_BYTES = 3 << 19,
+    EVERYDAY_BYTES = 8 << 20,
+    BEYOND_L2_BYTES = 32 << 20,
+    LARGE_BYTES = 512 << 20
+};
 
 enum {
     COLUMNS = 256,     /* in a typical array */
@@ -135,12 +140,12 @@ static void keep_nyquist_apart(sf_untiled_pass *untiled) {
 /* ---- The modules ---- */
 
 static void add_powers_of_two(wish_list *w) {
+    static const int64_t sizes[] = {EVERYDAY_BYTES, BEYOND_L2_BYTES, LARGE_BYTES};
     for (int64_t length = 16; fits(w, 1, length / 2) && length <= 32768; length *= 2) {
-        for (int64_t bytes = EVERYDAY_BYTES; bytes <= LARGE_BYTES;
-             bytes *= LARGE_BYTES / EVERYDAY_BYTES, w->module++)
+        for (int i = 0; i < SF_COUNT(sizes); i++, w->module++)
             for (skipfft_kind kind = fits(w, 1, length) ? SKIPFFT_C2C : SKIPFFT_R2C;
                  kind <= SKIPFFT_C2R; kind++)
-                add_rows(w, kind, length, bytes);
+                add_rows(w, kind, length, sizes[i]);
         if (fits_as_columns(w, length)) {
             add_columns(w, length, EVERYDAY_BYTES, false);
             keep_nyquist_apart(add_columns(w, length, EVERYDAY_BYTES, true));

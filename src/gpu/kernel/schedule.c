@@ -479,8 +479,10 @@ static void put_lines_first(const sf_schedule *s, sf_stage *stage) {
     int own_count = 0, other_count = 0;
     for (int i = 0; i < stage->order_count; i++) {
         const int8_t dim = stage->order[i];
-        *(s->dims[dim].stands_for == SF_NONE ? &stage->order[other_count++] : &own[own_count++]) =
-            dim;
+        if (s->dims[dim].stands_for == SF_NONE)
+            stage->order[other_count++] = dim;
+        else
+            own[own_count++] = dim;
     }
     memcpy(stage->order + other_count, own, (size_t)own_count);
     stage->fixed_order = true;

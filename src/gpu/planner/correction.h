@@ -23,7 +23,7 @@ typedef struct {
     int load_groups;
 } sf_estimate;
 
-enum { SF_FEATURES = 79, SF_NEURONS = 32, SF_NETWORKS = 4 };
+enum { SF_FEATURES = 79, SF_NEURONS = 64, SF_NETWORKS = 4 };
 
 typedef struct {
     float weights[SF_FEATURES + 1][SF_NEURONS]; /* the last feature is always 1 */

@@ -128,6 +128,9 @@ static void count_global(sf_work *work, const sf_schedule *s, const sf_grid *gri
         values *= (double)port->bound / (values * s->dims[port->held].weight[SF_SIGNAL]);
     if (pass->chirp_bound && side == SF_SIGNAL)
         values /= 2;
+    /* A DCT or DST has the two parts of a complex value at different places. */
+    if (pass->fused.trigs[side].end && !pass->sides[side].real)
+        values *= 2;
     work->stages[index].lines +=
         (float)(values * touched(pattern, element, alignment, SF_CACHE_LINE_BYTES));
     total->sectors += (float)(values * touched(pattern, element, alignment, SF_SECTOR_BYTES) *
