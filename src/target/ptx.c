@@ -233,7 +233,7 @@ static const char *pattern(const writer *w, const sf_inst *inst) {
                           "@!%q0 bra spinN;"
                         : "barrier.cluster.arrive.aligned;\nbarrier.cluster.wait.aligned;";
     /* An arrival with a release waits for all the thread's accesses to reach the L2. For those to
-     * its own shared memory a block's fence does: on sm_90 it assembles to the same code as
+     * its own shared memory a block's fence is enough: it assembles to the same MEMBAR as
      * PTX 8.6's fence.release.sync_restrict::shared::cta.cluster, which is meant for this. */
     case SF_OP_ARRIVE:
         return inst->imm == SF_ORDERS_ALL ? "barrier.cluster.arrive.aligned;"
