@@ -27,9 +27,9 @@ static void store_pair(sf_ir *ir, int offset, sf_term re, sf_term im) {
     sf_ir_store(ir, pair_at(SF_SPACE_GLOBAL, offset), parts);
 }
 
-static void write_statements(sf_ir *ir, sf_text *text) {
+static void write_statements(sf_ir *ir, bool frugal, sf_text *text) {
     text->failed |= sf_ir_finish(ir) != SKIPFFT_OK;
-    sf_simd_statements(ir, text);
+    sf_simd_statements(ir, frugal, text);
     sf_ir_free(ir);
 }
 
@@ -54,7 +54,7 @@ static void write_body(int radix, bool twiddled, sf_text *text) {
     sf_codelet(&ir, radix, x);
     for (int k = 0; k < radix; k++)
         store_pair(&ir, k, x[k].re, x[k].im);
-    write_statements(&ir, text);
+    write_statements(&ir, true, text);
 }
 
 /* The kinds of codelet. `stage` starts the names of the macros in src/cpu/simd that give its loop,
@@ -120,7 +120,7 @@ static void write_from_reals(int radix, bool defers, const char *loop, sf_text *
         store_pair(&ir, k, x[k].re, defers ? sf_term_of(x[k].im.ref) : x[k].im);
     }
     sf_print(text, "%sEACH_%s {\n", defers ? "};\n" : "", loop);
-    write_statements(&ir, text);
+    write_statements(&ir, false, text);
 }
 
 /* x = Re DFT(conj X), where each bin but DC and Nyquist stands for two. */
@@ -137,7 +137,12 @@ static void write_to_reals(int radix, sf_text *text) {
     for (int j = 0; j < radix; j++)
         store_pair(&ir, j, x[j].re, (sf_term){0});
     sf_print(text, "EACH_TO_REALS {\n");
-    write_statements(&ir, text);
+    write_statements(&ir, false, text);
+}
+
+static void write_split(int radix, const char *loop, sf_text *text) {
+    sf_print(text, "enum { radix = %d };\nEACH_%s {\n", radix, loop);
+    write_body(radix, true, text);
 }
 
 /* Radices above 16 cost most of the time to compile, so each kind gets only those that it needs.
@@ -148,6 +153,14 @@ static const struct {
 } small_kinds[] = {
     {"small", "LEAF", "leaf", "radix >= WIDTH", {18, 20, 21, 22, 24, 25, 26, 27, 28, 30, 32}},
     {"small", "TWIDDLED", "twiddled", "1", {20, 25, 32}},
+    {"small",
+     "SPLIT_LEAF",
+     "split_leaf",
+     "HAS_SPLIT && radix >= LANES && radix % WIDTH == 0",
+     {20, 24, 28, 32}},
+    {"small", "SPLIT_MIDDLE", "split_middle", "HAS_SPLIT", {0}},
+    {"small", "SPLIT_LAST", "split_last", "HAS_SPLIT", {0}},
+    {"small", "FACTORED_LAST", "factored_last", "HAS_SPLIT && radix >= 4 && radix <= 10", {0}},
     {"whole", "COMPLEX", "whole[SF_COMPLEX_LINES]", "HAS_WHOLE", {18, 20, 21, 25, 27}},
     {"whole",
      "FROM_REALS",
@@ -168,6 +181,8 @@ static void write_small_codelet(int kind, int radix, sf_text *text, sf_text *tab
              whole ? "void *stage" : "sf_small_stage *s", whole ? "" : ", const char *ahead");
     if (strcmp(loop, "TO_REALS") == 0)
         write_to_reals(radix, text);
+    else if (strstr(loop, "_MIDDLE") || strstr(loop, "_LAST"))
+        write_split(radix, loop, text);
     else
         write_from_reals(radix, strcmp(loop, "FROM_REALS") != 0, loop, text);
     sf_print(text, "}\n}\n#define HAS_%s_%d\n#endif\n#undef radix\n\n", loop, radix);
@@ -183,19 +198,20 @@ static void write_small(const char *part, sf_text *text) {
     if (whole)
         sf_print(text, "#if VECTOR_BYTES < 64\n#define HAS_WHOLE 1\n#endif\n#undef "
                        "VECTOR_BYTES\n#define VECTOR_BYTES 16\n");
-    sf_print(text, "#include \"cpu/simd/small_loops.h\"\n\n");
+    sf_print(text, "#include \"cpu/simd/small_split_loops.h\"\n\n");
     for (int kind = 0; kind < SF_COUNT(small_kinds); kind++) {
         const char *loop = small_kinds[kind].loop;
         if (strcmp(small_kinds[kind].part, part) != 0)
             continue;
         sf_print(text,
-                 "#define LOAD %s_LOAD\n#define STORE %s_STORE\n#define STORE_BIN %s_STORE_BIN\n",
-                 loop, loop, loop);
+                 "#define LOAD %s_LOAD\n#define STORE %s_STORE\n#define STORE_BIN %s_STORE_BIN\n"
+                 "#define TABLE %s_TABLE\n",
+                 loop, loop, loop, loop);
         for (int radix = 2; radix <= 16; radix++)
             write_small_codelet(kind, radix, text, &table);
         for (const int *radix = small_kinds[kind].larger; *radix; radix++)
             write_small_codelet(kind, *radix, text, &table);
-        sf_print(text, "#undef LOAD\n#undef STORE\n#undef STORE_BIN\n\n");
+        sf_print(text, "#undef LOAD\n#undef STORE\n#undef STORE_BIN\n#undef TABLE\n\n");
     }
     write_table(whole ? "whole_codelets" : "small_codelets", &table, text);
 }

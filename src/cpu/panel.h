@@ -37,8 +37,11 @@ static inline sf_panel sf_panel_at(const sf_panels *p, int64_t index, char *tile
 
 static inline sf_groups sf_part_of_panel(const sf_panel *panel, int64_t first, int64_t count) {
     const sf_groups *g = &panel->groups;
-    return (sf_groups){
-        g->line, g->tile + first * g->line->pitch, g->spare, count, {first ? NULL : g->ahead[0]}};
+    return (sf_groups){g->line,
+                       g->tile + first * g->line->pitch,
+                       g->spare,
+                       count,
+                       {first ? NULL : g->ahead[0], first ? NULL : g->ahead[1]}};
 }
 
 /* sf_line_begin and sf_line_end, with the address of the first of all the columns. */

@@ -44,8 +44,9 @@ typedef struct {
 
     /* Either several lines at once... */
     const sf_line *line;
-    int64_t groups;  /* in a tile */
-    bool in_columns; /* the codelets read and write the arrays themselves */
+    int64_t groups;      /* in a tile */
+    bool in_columns;     /* the codelets read and write the arrays themselves */
+    ptrdiff_t next_slab; /* 0, or how far ahead in their input columns prefetch */
     sf_addressing in, out;
     sf_short_rows_codelet short_rows; /* if there is one, it does all whole groups */
     /* ...or one by one: as a small transform between the arrays, or else as a row. */
@@ -77,6 +78,7 @@ typedef struct {
     double bytes;    /* of the whole problem */
     double scale[2]; /* of a forward and an inverse call */
     bool real_spectrum, is_frugal;
+    bool is_first_on_slice; /* no earlier pass has brought the slab or chunk into the L2 */
 } sf_space_of_lines;
 
 /* Chooses the method and makes its tables. It ignores the count of an axis that is cut. */

@@ -180,6 +180,22 @@ static double choose_vector_loop(sf_cpu_pass *pass, const sf_space_of_lines *spa
 
 /* ---- Tables ---- */
 
+/* Columns that fill a slab or chunk take a little of every row at a time, which no processor
+ * foresees. So if they are the first to read it, they prefetch the next one from end to end. */
+static ptrdiff_t distance_to_next_slab(const sf_cpu_pass *pass, const sf_space_of_lines *space) {
+    const int64_t row_bytes = count_of(pass->loops, space) * value_bytes(pass, &pass->from);
+    const double bytes = pass->lines * (double)pass->length * value_bytes(pass, &pass->from);
+    const bool dense = pass->from.stride > 0 && pass->from.stride <= row_bytes + row_bytes / 4;
+    if (!space->is_first_on_slice || !dense || bytes > SF_L2_BYTES / 2 ||
+        space->bytes <= SF_L2_BYTES || pass->from.array > SF_CPU_OUT)
+        return 0;
+    const int cut = space->extents[SF_SLAB] ? SF_SLAB : SF_CHUNK;
+    for (int d = 0; d < space->rank; d++)
+        if (space->cuts[d] == cut)
+            return space->extents[cut] * space->strides[d].in[pass->from.array];
+    return 0;
+}
+
 static void prepare_tiles(sf_cpu_pass *pass, const sf_space_of_lines *space, sf_arena *arena,
                           sf_cpu_costs *costs) {
     const sf_line *line = pass->line = sf_line_create(arena, costs, pass->points);
@@ -197,6 +213,7 @@ static void prepare_tiles(sf_cpu_pass *pass, const sf_space_of_lines *space, sf_
     pass->groups = sf_max(1, sf_min(pass->groups, sf_ceil_div(count, lanes)));
     pass->tile_bytes = (size_t)(2 * pass->groups * line->pitch) + line->spare_bytes;
     if (pass->in_columns) {
+        pass->next_slab = distance_to_next_slab(pass, space);
         pass->in = sf_input_addressing(arena, line, pass->from.stride);
         pass->out = sf_output_addressing(arena, line, pass->to.stride);
         return;
@@ -260,8 +277,10 @@ static bool is_long_row(const sf_cpu_pass *pass) {
 
 /* Whether a small transform can do all that there is to do between the two arrays. */
 static bool has_bare_rows(const sf_cpu_pass *pass, const sf_space_of_lines *space) {
-    return !is_long_row(pass) && !pass->r2r && !pass->splits_last_column && !space->real_spectrum &&
-           pass->from.plain && pass->to.plain &&
+    /* Only a tangling can take the last bin from elsewhere, and shorter rows may have none. */
+    const bool tangles = pass->untangles && pass->length > SF_LARGEST_SMALL_RADIX;
+    return !is_long_row(pass) && !pass->r2r && (!pass->splits_last_column || tangles) &&
+           !space->real_spectrum && pass->from.plain && pass->to.plain &&
            pass->from.stride == value_bytes(pass, &pass->from) &&
            pass->to.stride == value_bytes(pass, &pass->to);
 }
@@ -282,7 +301,8 @@ static void prepare_small(sf_cpu_pass *pass, const sf_space_of_lines *space, sf_
                                 pass->to_row,
                                 distance_ahead(pass, &pass->from),
                                 distance_ahead(pass, &pass->to),
-                                {1, 1}};
+                                {1, 1},
+                                pass->splits_last_column};
     for (int inverse = 0; inverse < 2 && pass->scales; inverse++)
         problem.scale[inverse] = space->scale[inverse != pass->inverts];
     pass->small = sf_small_create(arena, &problem, choice);

@@ -135,6 +135,17 @@ static void copy_row(const sf_pass_state *state, const sf_threads *threads, cons
     }
 }
 
+/* With the last column apart, the other bins lie in the output's row. A C2R ignores the imaginary
+ * part of DC, so Nyquist can take its place. */
+static void pack_nyquist(const sf_cpu_pass *pass, const sf_lines *lines, int64_t line, char *row) {
+    const char *bin = lines->arrays[SF_CPU_LAST_COLUMN] + lines->at.in[SF_CPU_LAST_COLUMN] +
+                      line * lines->stride->in[SF_CPU_LAST_COLUMN];
+    if (pass->kernels->format == SF_FORMAT_F64)
+        memcpy(row + sizeof(double), bin, sizeof(double));
+    else
+        memcpy(row + sizeof(float), bin, sizeof(float));
+}
+
 void sf_run_small(const sf_pass_state *state, const sf_threads *threads, sf_lines *lines,
                   int64_t begin, int64_t end) {
     const sf_cpu_pass *pass = state->pass;
@@ -143,8 +154,11 @@ void sf_run_small(const sf_pass_state *state, const sf_threads *threads, sf_line
     char *to = sf_port_address(&pass->to, lines);
     const ptrdiff_t from_stride = lines->stride->in[pass->from.array];
     const ptrdiff_t to_stride = lines->stride->in[pass->to.array];
-    for (int64_t i = begin; i < end; i++)
+    for (int64_t i = begin; i < end; i++) {
+        if (pass->splits_last_column)
+            pack_nyquist(pass, lines, i, to + i * to_stride);
         sf_small_run(stages, from + i * from_stride, to + i * to_stride, threads->tile);
+    }
 }
 
 void sf_run_rows(const sf_pass_state *state, const sf_threads *threads, sf_lines *lines,

@@ -9,7 +9,10 @@ void sf_run_columns(const sf_pass_state *state, const sf_threads *threads, sf_li
     const sf_cpu_pass *pass = state->pass;
     const sf_panels panels = sf_panels_of(pass->line, state->line_count, pass->groups);
     for (int64_t index = begin; index < end; index++) {
-        const sf_panel panel = sf_panel_at(&panels, index, threads->tile);
+        sf_panel panel = sf_panel_at(&panels, index, threads->tile);
+        if (pass->next_slab)
+            panel.groups.ahead[1] = sf_port_address(&pass->from, lines) + pass->next_slab +
+                                    panel.first * pass->length * pass->kernels->pair_bytes;
         sf_panel_begin(&panels, &panel, &pass->in, sf_port_address(&pass->from, lines),
                        state->inverse);
         sf_line_continue(&panel.groups, state->scale);

@@ -172,6 +172,7 @@ static void prepare_passes(sf_cpu_plan *plan, const sf_plan_request *request) {
             (double)plan->chunks * (s->extent ? (double)s->length / s->extent : 1);
         for (sf_cpu_pass *pass = r->passes + s->first; pass < r->passes + s->first + s->count;
              pass++) {
+            space.is_first_on_slice = pass == r->passes + (s->extent ? s->first : 0);
             prepare_pass(plan, pass, space, &costs);
             plan->us += slices * pass->cycles / SF_CYCLES_PER_US;
         }

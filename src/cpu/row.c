@@ -152,7 +152,7 @@ typedef struct {
  * are the last two of the leaf, and in the last stage the last two for each of the leaf's rows. */
 static int64_t butterflies_in_run(const sf_row *row) {
     const sf_small_choice *c = &row->small->choice;
-    return 4 * sf_ceil_div(c->radices[0], sf_width_of(c->kernels[0]));
+    return 4 * sf_ceil_div(c->radices[0], sf_block_of(c));
 }
 
 static int64_t runs_of(const sf_row *row, const sf_small_stage *stage) {

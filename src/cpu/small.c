@@ -6,6 +6,8 @@
  * 2. Each later stage combines the columns of a run, in place, without any shuffle between lanes.
  * 3. The last of them writes its results to the output, where they are in order.
  *
+ * The buffer may instead hold split pairs, in blocks of twice as many bins.
+ *
  * Two axes take a leaf each, and the second transposition undoes the first. */
 #include "cpu/small.h"
 
@@ -32,7 +34,10 @@ typedef struct {
     bool inverse;
     int64_t points;        /* in a row of the complex transform */
     ptrdiff_t value_bytes; /* of a complex number */
-    const sf_pair *roots;  /* all of order `points`; NULL if no tables are to be filled */
+    /* The roots of order `points`: all of them, or for factored twiddles, which need few, their
+     * circle. Both are NULL if no tables are to be filled. */
+    const sf_pair *roots;
+    const sf_circle *circle;
 } builder;
 
 static sf_small_stage *add_stage(const builder *b, sf_small_function run, operand from,
@@ -70,7 +75,7 @@ static sf_small_stage *add_leaf(const builder *b, int index, int64_t columns, op
     const sf_kernels *k = b->choice->kernels[index];
     const int radix = b->choice->radices[index], width = sf_width_of(k);
     const int64_t count = sf_ceil_div(columns, width);
-    sf_small_stage *s = add_stage(b, k->small_codelets->leaf[radix], from, to);
+    sf_small_stage *s = add_stage(b, sf_leaves_of(b->choice, index)[radix], from, to);
     sf_butterfly_offsets *list = set_butterflies(b, s, radix, count);
     for (int64_t i = 0; list && i < count; i++) {
         const int64_t column = start_of(i, width, columns);
@@ -89,15 +94,16 @@ static char *new_twiddles(const builder *b, const sf_kernels *k, int64_t count) 
     return sf_new_table(b->arena, count + 1, (size_t)k->pair_bytes / 2);
 }
 
-/* The twiddles of one butterfly, whose lane l has input j multiplied by root j (power + l step). */
-static void set_twiddles(const builder *b, char *table, int64_t first, int radix, int64_t power,
-                         int64_t step) {
-    const sf_kernels *k = b->choice->kernels[0];
+/* The twiddles of butterfly `index` in a table. Its lane l has input j multiplied by root
+ * j (power + l step). */
+static void set_twiddles(const builder *b, sf_numbers table, int64_t index, int radix, int width,
+                         int64_t power, int64_t step) {
     for (int j = 1; j < radix; j++)
-        for (int lane = 0; lane < sf_width_of(k); lane++) {
-            sf_pair w = b->roots[(b->inverse ? radix - j : j) * (power + lane * step)];
+        for (int lane = 0; lane < width; lane++) {
+            const int64_t exponent = (b->inverse ? radix - j : j) * (power + lane * step);
+            sf_pair w = b->roots ? b->roots[exponent] : sf_circle_at(b->circle, exponent);
             w.im = b->inverse ? -w.im : w.im;
-            sf_put_pair(table, k->format, (first + j - 1) * sf_width_of(k) + lane, w);
+            sf_set_number(table, (index * (radix - 1) + j - 1) * width + lane, w);
         }
 }
 
@@ -114,33 +120,55 @@ static int64_t position_of(const sf_small_choice *c, int index, int64_t bin, int
     return position;
 }
 
-/* The stages before it have made transforms of `done` times the leaf's radix. It combines `radix`
- * of those at a time, which lie `spacing` vectors apart. */
-static void add_twiddled(const builder *b, int index, int64_t done, ptrdiff_t pitch, int to_array) {
+/* The twiddle of bin row * leaf + k is that of bin row * leaf times that of bin k. */
+static void set_factors(const builder *b, sf_small_stage *s, int radix) {
     const sf_kernels *k = b->choice->kernels[0];
-    const int leaf = b->choice->radices[0], radix = b->choice->radices[index];
-    const int width = sf_width_of(k), vector = k->pair_bytes / 2;
+    const int leaf = b->choice->radices[0];
+    const int64_t blocks = sf_ceil_div(leaf, k->lanes), pairs = blocks * (radix - 1);
+    const sf_numbers table = {new_twiddles(b, k, 2 * pairs), k, true};
+    if (!table.values || !b->circle)
+        return;
+    for (int64_t block = 0; block < blocks; block++)
+        set_twiddles(b, table, block, radix, k->lanes, start_of(block, k->lanes, leaf), 1);
+    s->factors = table.values;
+    s->factors_end = s->factors + pairs * k->pair_bytes;
+}
+
+/* The stages before it have made transforms of `done` times the leaf's radix. It combines `radix`
+ * of those at a time, which lie `spacing` blocks apart. */
+static void add_twiddled(const builder *b, int index, int64_t done, ptrdiff_t pitch, int to_array) {
+    const sf_small_choice *c = b->choice;
+    const int leaf = c->radices[0], radix = c->radices[index], width = sf_block_of(c);
+    const ptrdiff_t block_bytes = width * b->value_bytes;
     const int64_t columns = b->points / leaf, spacing = columns / done / radix;
     const int64_t blocks = sf_ceil_div(leaf, width);
-    const bool last = spacing == 1;
-    const operand from = {SF_SMALL_BUFFER, spacing * vector};
+    const bool last = spacing == 1, factored = last && c->factored;
+    const operand from = {SF_SMALL_BUFFER, spacing * block_bytes};
     const operand to = last ? (operand){to_array, leaf * done * b->value_bytes} : from;
-    sf_small_stage *s = add_stage(b, k->small_codelets->twiddled[radix], from, to);
+    sf_small_stage *s = add_stage(b, sf_twiddled_of(c, last)[radix], from, to);
     sf_butterfly_offsets *list = set_butterflies(b, s, radix, blocks * done * spacing);
-    char *twiddles = new_twiddles(b, k, blocks * done * (radix - 1));
-    s->twiddles = twiddles;
-    for (int64_t row = 0; twiddles && b->roots && row < done; row++) {
-        const int64_t position = position_of(b->choice, index, row, columns);
+    const int lanes = factored ? 1 : width;
+    const int64_t values = (factored ? 1 : blocks) * done * (radix - 1) * lanes;
+    const sf_numbers table = {
+        new_twiddles(b, c->kernels[0], sf_ceil_div(values, sf_width_of(c->kernels[0]))),
+        c->kernels[0], c->split && !factored};
+    s->twiddles = table.values;
+    if (factored)
+        set_factors(b, s, radix);
+    for (int64_t row = 0; list && table.values && (b->roots || b->circle) && row < done; row++) {
+        const int64_t position = position_of(c, index, row, columns);
         for (int64_t block = 0; block < blocks; block++) {
             /* The last stage follows the output, and the others finish one run before the next. */
             const int64_t order = last ? row * blocks + block : block * done + row;
-            const int64_t bin = row * leaf + start_of(block, width, leaf);
-            set_twiddles(b, twiddles, order * (radix - 1), radix, bin * spacing, spacing);
+            const int64_t bin = row * leaf + start_of(block, width, leaf),
+                          entry = factored ? row : order;
+            if (!factored || block == 0)
+                set_twiddles(b, table, entry, radix, lanes, bin * spacing, spacing);
             for (int64_t i = 0; i < spacing; i++) {
-                const int64_t at = block * pitch + (position + i) * vector;
+                const int64_t at = block * pitch + (position + i) * block_bytes;
                 list[order * spacing + i] =
                     (sf_butterfly_offsets){(int32_t)at, (int32_t)(last ? bin * b->value_bytes : at),
-                                           (int32_t)(order * (radix - 1) * vector)};
+                                           (int32_t)(entry * (radix - 1) * lanes * b->value_bytes)};
             }
         }
     }
@@ -148,9 +176,9 @@ static void add_twiddled(const builder *b, int index, int64_t done, ptrdiff_t pi
 
 static size_t add_one_axis(const builder *b, int from_array, int to_array) {
     const sf_small_choice *c = b->choice;
-    const int vector = c->kernels[0]->pair_bytes / 2;
+    const int vector = sf_block_of(c) * (int)b->value_bytes;
     const int64_t columns = b->points / c->radices[0];
-    const int64_t blocks = sf_ceil_div(c->radices[0], sf_width_of(c->kernels[0]));
+    const int64_t blocks = sf_ceil_div(c->radices[0], sf_block_of(c));
     /* An odd number of cache lines keeps the runs out of each other's sets in the cache. */
     const ptrdiff_t pitch = (sf_ceil_div(columns * vector, SF_CACHE_LINE) | 1) * SF_CACHE_LINE;
     sf_small_stage *leaf = add_leaf(b, 0, columns, (operand){from_array, columns * b->value_bytes},
@@ -169,6 +197,26 @@ static ptrdiff_t padded_bytes(const builder *b, int64_t values) {
                        sf_min(SF_CACHE_LINE, b->value_bytes << sf_ceil_log2(values)));
 }
 
+static void prefetch_in(sf_small_stage *s, int array, ptrdiff_t distance, size_t buffer_bytes) {
+    s->prefetches = true;
+    s->ahead_array = array;
+    s->ahead = distance;
+    s->ahead_fits_l1 = buffer_bytes < SF_L1_BYTES / 4;
+}
+
+/* A stage prefetches one array. The first takes this item's output and the second the next item's
+ * input, which spares the last, where the caches are busiest. With AVX-512, which is tuned on
+ * another processor, the first takes the next item's input and the last its output. */
+static void set_prefetching(const builder *b, sf_small_stage *first, size_t buffer_bytes) {
+    const sf_small_problem *p = b->problem;
+    const bool early = b->arena->kernels->pair_bytes <= SF_CACHE_LINE;
+    sf_small_stage *last = b->list->stages + b->list->count - 1;
+    if (p->from_ahead)
+        prefetch_in(first + early, SF_SMALL_IN, p->from_ahead, buffer_bytes);
+    if (p->to_ahead)
+        prefetch_in(early ? first : last, SF_SMALL_OUT, early ? 0 : p->to_ahead, buffer_bytes);
+}
+
 static void add_complex(const builder *b, operand from, operand to) {
     const int64_t rows = b->problem->rows;
     const operand buffer = {SF_SMALL_BUFFER, padded_bytes(b, rows)};
@@ -180,13 +228,7 @@ static void add_complex(const builder *b, operand from, operand to) {
         add_leaf(b, 0, b->points, from, buffer);
         add_leaf(b, 1, rows, buffer, to);
     }
-    /* The first butterflies prefetch the next item's input, and the last its output. */
-    sf_small_stage *last = b->list->stages + b->list->count - 1;
-    first->ahead_array = SF_SMALL_IN;
-    first->ahead = b->problem->from_ahead;
-    last->ahead_array = SF_SMALL_OUT;
-    last->ahead = b->problem->to_ahead;
-    first->ahead_fits_l1 = last->ahead_fits_l1 = bytes < SF_L1_BYTES / 4;
+    set_prefetching(b, first, bytes);
     b->list->bytes = b->list->copy_offset = bytes;
     if (from.array == SF_SMALL_COPY || to.array == SF_SMALL_COPY)
         b->list->bytes += (size_t)(rows * padded_bytes(b, b->points));
@@ -203,6 +245,7 @@ static void add_untangling(const builder *b, operand from, operand to) {
     char *twiddles = new_twiddles(b, k, count);
     s->twiddles = twiddles;
     s->scale *= b->inverse ? 2 : 1;
+    s->nyquist = b->problem->packs_nyquist ? 1 : 2 * half;
     sf_circle circle;
     if (!sf_open_circle(b->arena, &circle, 2 * half))
         return;
@@ -307,7 +350,11 @@ const sf_small *sf_small_create(sf_arena *arena, const sf_small_problem *problem
     small->choice = *choice;
     builder b = {arena, problem, choice, .points = problem->length / (choice->untangler ? 2 : 1),
                  .value_bytes = 2 * arena->kernels->scalar_bytes};
-    sf_pair *roots = problem->rows == 1 && !choice->whole ? sf_all_roots(arena, b.points) : NULL;
+    sf_circle circle;
+    b.circle = choice->factored && sf_open_circle(arena, &circle, b.points) ? &circle : NULL;
+    sf_pair *roots = problem->rows == 1 && !choice->whole && !choice->factored
+                         ? sf_all_roots(arena, b.points)
+                         : NULL;
     b.roots = roots;
     for (int inverse = 0; inverse < 2; inverse++) {
         b.inverse = inverse;
@@ -316,6 +363,8 @@ const sf_small *sf_small_create(sf_arena *arena, const sf_small_problem *problem
             add_stages(&b);
     }
     free(roots);
+    if (b.circle)
+        sf_circle_free(&circle);
     return arena->failed ? NULL : small;
 }
 
@@ -325,7 +374,7 @@ void sf_small_describe(const sf_small *small, sf_text *text) {
         small->directions[0].stages[0].rows > 1 || small->directions[1].stages[0].rows > 1;
     for (int i = 0; i < c->count; i++)
         sf_print(text, "%s%d", i == 0 ? "" : two_axes ? " and " : "x", c->radices[i]);
-    sf_print(text, "; %d at a time within it", c->whole ? 1 : sf_width_of(c->kernels[0]));
+    sf_print(text, "; %d at a time within it", c->whole ? 1 : sf_block_of(c));
 }
 
 static void run_on_stack(const void *data, const void *from, void *to) {

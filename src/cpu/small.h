@@ -14,8 +14,9 @@ typedef struct {
     int64_t rows, length;
     ptrdiff_t from_stride, to_stride; /* between rows */
     ptrdiff_t from_ahead,
-        to_ahead;    /* 0, or the distances to a next item that is to be prefetched */
-    double scale[2]; /* forward and inverse */
+        to_ahead;       /* 0, or the distances to a next item that is to be prefetched */
+    double scale[2];    /* forward and inverse */
+    bool packs_nyquist; /* a tangling finds that bin in place of the imaginary part of DC */
 } sf_small_problem;
 
 enum { SF_SMALL_IN, SF_SMALL_OUT, SF_SMALL_BUFFER, SF_SMALL_COPY, SF_SMALL_ARRAYS };
@@ -46,7 +47,7 @@ static inline void sf_small_run(const sf_small_stages *list, const void *from, v
     void *const arrays[] = {(void *)from, to, work, work + list->copy_offset};
     for (const sf_small_stage *s = list->stages, *end = s + list->count; s < end; s++)
         s->run(s, arrays[s->from_array], arrays[s->to_array],
-               s->ahead ? (char *)arrays[s->ahead_array] + s->ahead : NULL);
+               s->prefetches ? (char *)arrays[s->ahead_array] + s->ahead : NULL);
 }
 
 /* The same as one function that takes its work array from the stack. Its `run` is NULL if that

@@ -6,10 +6,20 @@
 #include "cpu/cost.h"
 #include "math/codelet.h"
 
-/* Above the first size the strides of a length with many factors of two conflict in the caches, as
- * those of the four-step method do not. The tables must stay within 4 MiB, with some room for the
- * rest of a plan's. */
-enum { LARGEST_WITH_CONFLICTS = 48 << 10, CONFLICTING_BYTES = 8 << 10, LARGEST_TABLES = 15 << 18 };
+/* Above the first size the strides of a length with many factors of two conflict in the caches.
+ * Only split pairs bear that, since they fill cache lines. */
+enum { LARGEST_WITH_CONFLICTS = 48 << 10, CONFLICTING_BYTES = 8 << 10 };
+
+/* The tables must stay within 4 MiB or twice the data, which may have 16 bits, with some room for
+ * the rest of a plan's. */
+enum { LARGEST_TABLES = 15 << 18 };
+
+/* Twiddles from beyond the L2 cost more than a product. Beyond the L3, the two passes over memory
+ * of the four-step method beat one for each stage. */
+enum { LARGEST_UNFACTORED = SF_L2_BYTES / 2, LARGEST_ROW = SF_L3_BYTES };
+
+/* With interleaved numbers, a further stage gains nothing. */
+enum { MOST_INTERLEAVED_RADICES = 4 };
 
 /* Narrower vectors win only in short transforms. */
 enum { LONGEST_FOR_NARROWER = 512 };
@@ -31,24 +41,28 @@ static const set_costs *costs_of(const sf_kernels *k) {
     return &by_width[k->pair_bytes / 64];
 }
 
+static double beyond_l1_cycles(const sf_kernels *k, int64_t bytes) {
+    return costs_of(k)->beyond_l1 *
+           sf_lesser(1, sf_greater(0, 2.0 * (double)bytes / SF_L1_BYTES - 0.5));
+}
+
 /* For one butterfly of a stage in a transform of so many bytes. */
 static double butterfly_cycles(const sf_kernels *k, int radix, bool leaf, int64_t bytes) {
     const set_costs *c = costs_of(k);
     const int width = sf_width_of(k);
-    const double beyond = sf_lesser(1, sf_greater(0, 2.0 * (double)bytes / SF_L1_BYTES - 0.5));
     return c->butterfly + c->operation * sf_codelet_operations(radix) / 2 +
            (leaf ? c->shuffle * (double)sf_round_up(radix, width) * sf_ceil_log2(width)
                  : c->twiddle * (radix - 1)) +
            c->spill[leaf] * (double)sf_max(0, radix + 4 - c->registers) +
-           c->beyond_l1 * beyond * radix;
+           beyond_l1_cycles(k, bytes) * radix;
 }
 
-/* The values of a butterfly in the caller's array are bytes / radix apart. Those that are a
- * multiple of 4 KiB apart share a set of the L1, which has 8 ways. */
-static double conflict_cycles(const sf_kernels *k, int radix, bool leaf, int64_t bytes) {
+/* The values of a butterfly are bytes / radix apart. Those that are a multiple of 4 KiB apart share
+ * a set of the L1, which has 8 ways. This is the share of them that find it full. */
+static double conflicts_of(int radix, int64_t bytes) {
     const int64_t stride = bytes / radix;
     const double in_one_set = radix * (double)sf_min(stride & -stride, 4096) / 4096;
-    return in_one_set > 7 ? costs_of(k)->conflict[leaf] * radix * (1 - 7 / in_one_set) : 0;
+    return in_one_set > 7 ? 1 - 7 / in_one_set : 0;
 }
 
 static double leaf_cycles(const sf_kernels *k, int64_t radix, int64_t columns) {
@@ -56,12 +70,58 @@ static double leaf_cycles(const sf_kernels *k, int64_t radix, int64_t columns) {
     if (radix > SF_LARGEST_SMALL_RADIX || !k->small_codelets->leaf[radix] || columns < width)
         return INFINITY;
     return costs_of(k)->stage +
-           (double)sf_ceil_div(columns, width) * (butterfly_cycles(k, (int)radix, true, bytes) +
-                                                  conflict_cycles(k, (int)radix, true, bytes));
+           (double)sf_ceil_div(columns, width) *
+               (butterfly_cycles(k, (int)radix, true, bytes) +
+                costs_of(k)->conflict[1] * (double)radix * conflicts_of((int)radix, bytes));
 }
 
-/* The radices with twiddles that divide a length, from the smallest, and their cycles for each
- * vector: in the middle, and as the last stage. */
+/* ---- One axis ---- */
+
+/* The same for split pairs, which AVX-512 lacks. */
+typedef struct {
+    double splitting; /* for each vector of the leaf */
+    double butterfly, operation, spill;
+    double conflict[2]; /* for each pair: in the buffer, and in the output */
+} split_costs;
+
+static const split_costs *split_costs_of(const sf_kernels *k) {
+    static const split_costs by_width[] = {{0.35, 6.7, 0.92, 0, {10, 6}},
+                                           {0.45, 5, 0.82, 0.44, {5.5, 4}}};
+    return &by_width[k->pair_bytes >= 64];
+}
+
+/* For each block of a stage with twiddles: in the middle, or as the last. */
+static double block_cycles(const sf_small_choice *c, int radix, bool last, int64_t bytes) {
+    const sf_kernels *k = c->kernels[0];
+    const double conflicts = last ? conflicts_of(radix, bytes) : 0;
+    if (!c->split)
+        return butterfly_cycles(k, radix, false, bytes) / radix +
+               costs_of(k)->conflict[0] * conflicts;
+    const split_costs *s = split_costs_of(k);
+    return (s->butterfly + s->operation * sf_codelet_operations(radix) +
+            s->spill * (double)sf_max(0, radix - 8)) /
+               radix +
+           2 * beyond_l1_cycles(k, bytes) + s->conflict[1] * conflicts;
+}
+
+/* They have, for each direction, every stage's twiddles, and an entry for each butterfly. */
+static bool tables_fit(const sf_small_choice *c) {
+    int64_t columns = 1;
+    for (int i = 1; i < c->count; i++)
+        columns *= c->radices[i];
+    const int64_t entry = sizeof(sf_butterfly_offsets);
+    const int64_t blocks = sf_ceil_div(c->radices[0], sf_block_of(c));
+    int64_t bytes = sf_ceil_div(columns, sf_width_of(c->kernels[0])) * entry;
+    for (int64_t i = 1, done = 1; i < c->count; done *= c->radices[i++]) {
+        const int64_t bins = c->factored && i == c->count - 1 ? 1 : blocks * sf_block_of(c);
+        bytes += done * (c->radices[i] - 1) * bins * 2 * c->kernels[0]->scalar_bytes +
+                 blocks * columns / c->radices[i] * entry;
+    }
+    const int64_t data = c->radices[0] * columns * 2 * c->kernels[0]->scalar_bytes;
+    return 2 * bytes <= sf_max(LARGEST_TABLES, data / 4 * 3);
+}
+
+/* The radices with twiddles that divide a length, from the smallest, and their block_cycles. */
 typedef struct {
     int count, radices[SF_LARGEST_SMALL_RADIX];
     double cycles[SF_LARGEST_SMALL_RADIX][2];
@@ -70,59 +130,69 @@ typedef struct {
 /* Completes `path` in every way, and keeps the best. The order of the middle stages matters little,
  * so their radices never shrink. */
 static void add_twiddled(const candidates *c, int least, sf_small_choice path, int rest,
-                         double vectors, sf_small_choice *best) {
-    const int at = path.count++;
-    const double before = path.cycles + costs_of(path.kernels[0])->stage;
+                         double blocks, sf_small_choice *best) {
+    const sf_kernels *k = path.kernels[0];
+    const int at = path.count++,
+              most = path.split ? SF_MOST_SMALL_RADICES : MOST_INTERLEAVED_RADICES;
+    const double before = path.cycles + costs_of(k)->stage;
     for (int i = 0; i < c->count && c->radices[i] <= rest; i++) {
         const int radix = path.radices[at] = c->radices[i];
-        path.cycles = before + vectors * c->cycles[i][radix == rest];
+        path.cycles = before + blocks * c->cycles[i][radix == rest];
         if (path.cycles >= best->cycles)
             continue;
-        if (radix == rest)
-            *best = path;
-        else if (i >= least && path.count < SF_MOST_SMALL_RADICES && rest % radix == 0)
-            add_twiddled(c, i, path, rest / radix, vectors, best);
+        if (radix == rest) {
+            *best = tables_fit(&path) ? path : *best;
+        } else if (i >= least && path.count < most && rest % radix == 0) {
+            if (path.split)
+                path.cycles += blocks * split_costs_of(k)->conflict[0] *
+                               conflicts_of(radix, (int64_t)rest * k->pair_bytes);
+            add_twiddled(c, i, path, rest / radix, blocks, best);
+        }
     }
 }
 
-static void try_one_axis(const sf_kernels *k, int length, sf_small_choice *best) {
+static void try_one_axis(const sf_kernels *k, bool split, int length, sf_small_choice *best) {
     const int64_t bytes = (int64_t)length * 2 * k->scalar_bytes;
+    sf_small_choice path = {.count = 1,
+                            .kernels = {k},
+                            .split = split,
+                            .factored = split && bytes > LARGEST_UNFACTORED};
     candidates c = {0};
     for (int radix = 2; radix <= SF_LARGEST_SMALL_RADIX; radix++)
-        if (k->small_codelets->twiddled[radix] && length % radix == 0) {
-            const double middle = butterfly_cycles(k, radix, false, bytes);
-            c.cycles[c.count][0] = middle / radix;
-            c.cycles[c.count][1] = (middle + conflict_cycles(k, radix, false, bytes)) / radix;
+        if (sf_twiddled_of(&path, false)[radix] && length % radix == 0) {
+            for (int last = 0; last < 2; last++)
+                c.cycles[c.count][last] = sf_twiddled_of(&path, last)[radix]
+                                              ? block_cycles(&path, radix, last, bytes)
+                                              : INFINITY;
             c.radices[c.count++] = radix;
         }
     for (int radix = SF_LARGEST_SMALL_RADIX; radix > 1; radix--) {
+        if (!sf_leaves_of(&path, 0)[radix] || length % radix != 0)
+            continue;
         const int rest = length / radix;
-        if (rest * radix == length)
-            add_twiddled(&c, 0,
-                         (sf_small_choice){leaf_cycles(k, radix, rest), 1, {radix}, .kernels = {k}},
-                         rest, (double)sf_ceil_div(radix, sf_width_of(k)) * rest, best);
+        const double blocks = (double)sf_ceil_div(radix, sf_block_of(&path)) * rest;
+        path.radices[0] = radix;
+        path.cycles =
+            leaf_cycles(k, radix, rest) + (split ? 2 * blocks * split_costs_of(k)->splitting : 0);
+        add_twiddled(&c, 0, path, rest, blocks, best);
     }
 }
 
-/* For each direction there is about one twiddle for each value, and an entry for each butterfly. */
-static int64_t table_bytes(const sf_small_choice *c, int length) {
-    const sf_kernels *k = c->kernels[0];
-    const int64_t vectors = sf_ceil_div(c->radices[0], sf_width_of(k)) * (length / c->radices[0]);
-    int64_t bytes = vectors * k->pair_bytes / 2;
-    for (int i = 0; i < c->count; i++)
-        bytes += vectors / c->radices[i] * (int64_t)sizeof(sf_butterfly_offsets);
-    return 2 * bytes;
-}
-
 static sf_small_choice choose_for_one_axis(const sf_kernels *widest, int length) {
+    const int64_t bytes = (int64_t)length * 2 * widest->scalar_bytes;
+    const bool conflicts = bytes > LARGEST_WITH_CONFLICTS && bytes % CONFLICTING_BYTES == 0;
     sf_small_choice best = {.cycles = INFINITY};
     for (const sf_kernels *k = widest; k && (k == widest || length <= LONGEST_FOR_NARROWER);
-         k = k->narrower)
-        try_one_axis(k, length, &best);
-    if (best.count > 0 && table_bytes(&best, length) > LARGEST_TABLES)
-        best.cycles = INFINITY;
+         k = k->narrower) {
+        if (!conflicts && 2 * bytes <= LARGEST_TABLES)
+            try_one_axis(k, false, length, &best);
+        if (k == widest)
+            try_one_axis(k, true, length, &best);
+    }
     return best;
 }
+
+/* ---- Whole problems ---- */
 
 static sf_small_choice choose_for_two_axes(const sf_kernels *widest, int64_t rows, int64_t length) {
     sf_small_choice choice = {0, 2, .radices = {(int)rows, (int)length}};
@@ -176,9 +246,7 @@ sf_small_choice sf_choose_small(const sf_kernels *kernels, sf_line_kind kind, in
     const bool untangles = kind != SF_COMPLEX_LINES && length % 2 == 0;
     const int64_t points = untangles ? length / 2 : length;
     const int64_t bytes = points * 2 * kernels->scalar_bytes;
-    if (rows > SF_LARGEST_SMALL_RADIX || 2 * bytes > LARGEST_TABLES ||
-        (bytes > LARGEST_WITH_CONFLICTS && bytes % CONFLICTING_BYTES == 0) ||
-        sf_rough_part(points, 13) > 1)
+    if (rows > SF_LARGEST_SMALL_RADIX || bytes > LARGEST_ROW || sf_rough_part(points, 13) > 1)
         return (sf_small_choice){.cycles = INFINITY};
     sf_small_choice choice = rows > 1 ? choose_for_two_axes(kernels, rows, points)
                                       : choose_for_one_axis(kernels, (int)points);

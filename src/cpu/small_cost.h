@@ -4,7 +4,7 @@
 
 #include "cpu/kernels.h"
 
-enum { SF_MOST_SMALL_RADICES = 4 };
+enum { SF_MOST_SMALL_RADICES = 6 };
 
 /* One of:
  * - a whole codelet, with one radix;
@@ -17,6 +17,9 @@ typedef struct {
     const sf_kernels *kernels[2]; /* for each axis */
     sf_whole_codelet whole;
     const sf_kernels *untangler; /* for an even length of reals */
+    bool split;                  /* for one axis: the buffer holds split pairs */
+    bool factored; /* with those: the last stage takes its twiddles as products of two short tables
+                    */
 } sf_small_choice;
 
 /* It considers these kernels and all narrower ones. `rows` is 1 for one axis. */
@@ -26,6 +29,25 @@ sf_small_choice sf_choose_small(const sf_kernels *kernels, sf_line_kind kind, in
 /* How many complex numbers a vector holds. */
 static inline int sf_width_of(const sf_kernels *kernels) {
     return kernels->lanes / 2;
+}
+
+/* For one axis: how many neighbouring bins a stage with twiddles takes at a time. */
+static inline int sf_block_of(const sf_small_choice *choice) {
+    return sf_width_of(choice->kernels[0]) << choice->split;
+}
+
+/* A stage's codelets, by their radix. */
+static inline const sf_small_function *sf_leaves_of(const sf_small_choice *choice, int axis) {
+    const sf_small_codelets *c = choice->kernels[axis]->small_codelets;
+    return choice->split ? c->split_leaf : c->leaf;
+}
+
+static inline const sf_small_function *sf_twiddled_of(const sf_small_choice *choice, bool last) {
+    const sf_small_codelets *c = choice->kernels[0]->small_codelets;
+    return !choice->split     ? c->twiddled
+           : !last            ? c->split_middle
+           : choice->factored ? c->factored_last
+                              : c->split_last;
 }
 
 #endif

@@ -35,15 +35,20 @@ struct sf_small_stage {
     ptrdiff_t from_wrap;
     const sf_butterfly_offsets *butterflies, *end;
     const char *twiddles;
+    /* Factored twiddles are single numbers, times these pairs, which the butterflies take in turn.
+     */
+    const char *factors, *factors_end;
 
     /* A leaf writes a row for each lane, `to_stride` apart, in blocks of `width` bins. The last
      * block ends with the last bin, so it may repeat some of the block before. */
     ptrdiff_t block_stride, last_block;
 
     int64_t rows, length; /* of the stages between butterflies */
+    int64_t nyquist;      /* which real of a row a tangling takes for that bin */
     double scale;
     int from_array, to_array, ahead_array;
-    ptrdiff_t ahead;    /* 0, or how far into `ahead_array` it prefetches */
+    ptrdiff_t ahead; /* how far into `ahead_array` it prefetches, if it does */
+    bool prefetches;
     bool ahead_fits_l1; /* else it prefetches only into the L2 */
 };
 
@@ -57,6 +62,11 @@ typedef struct {
     sf_small_function leaf[SF_LARGEST_SMALL_RADIX + 1]; /* no twiddles; it transposes */
     sf_small_function
         twiddled[SF_LARGEST_SMALL_RADIX + 1]; /* multiplies all inputs but the first */
+    /* The same for one axis, with split pairs between the stages. */
+    sf_small_function split_leaf[SF_LARGEST_SMALL_RADIX + 1];
+    sf_small_function split_middle[SF_LARGEST_SMALL_RADIX + 1];
+    sf_small_function split_last[SF_LARGEST_SMALL_RADIX + 1];
+    sf_small_function factored_last[SF_LARGEST_SMALL_RADIX + 1];
 } sf_small_codelets;
 
 /* These work on `rows` rows. */

@@ -28,7 +28,7 @@ static void add_butterflies(const char *precision, int radix) {
 /* Single rows are vectorised within themselves: with whole and partial groups, factored twiddles,
  * Rader's and Bluestein's methods, and untanglings that end on any lane. */
 static void add_rows(const char *precision) {
-    static const int lengths[] = {256, 391, 1001, 1009, 1019, 4489, 20000};
+    static const int lengths[] = {256, 391, 1001, 1009, 1019, 4489, 20000, 34816, 76800};
     for (size_t i = 0; i < COUNT_OF(lengths); i++) {
         test_add_problemf(TEST_SAMPLED, "c2c %s %d tight", precision, lengths[i]);
         test_add_problemf(TEST_SAMPLED, "c2c %s %d inverse in_place", precision, lengths[i]);
@@ -50,7 +50,7 @@ static void add_small(const char *precision, const char *shape, const char *axes
                       norm);
 }
 
-/* Every whole codelet, every leaf with whole and partial vectors, and up to four stages. */
+/* Every whole codelet, every leaf with whole and partial vectors, and several stages. */
 static void add_small_transforms(const char *precision) {
     static const int longer[] = {72,   75,   81,   90,   96,   100,  105,  121, 128, 143,
                                  169,  196,  200,  225,  243,  250,  256,  400, 512, 625,
@@ -172,6 +172,9 @@ int main(int argc, char **argv) {
         add_small_transforms(precisions[i]);
         for (int radix = 2; radix <= 19; radix++)
             add_butterflies(precisions[i], radix);
+        /* A C2R's rows take their last bin from the column that was kept apart. */
+        test_add_problemf(0, "c2r %s 37x512 tight", precisions[i]);
+        test_add_problemf(0, "c2r %s 2x3x34x360 axes=1,2,3 norm=ortho", precisions[i]);
         test_add_problemf(0, "c2c %s 437x17 axes=0", precisions[i]);
         test_add_problemf(0, "c2c %s 17x127 axes=1", precisions[i]);
         test_add_problemf(0, "c2c %s 167x17 axes=0 inverse", precisions[i]);

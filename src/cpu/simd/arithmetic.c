@@ -176,29 +176,23 @@ static void untangle_lines(const sf_untangling *f) {
 /* The lanes are reversed within the blocks, which the splitting does for nothing, and then the
  * blocks. */
 #define WITHIN(l) (BLOCK_START(l) + BLOCK - 1 - (l) % BLOCK)
-#define BLOCKS_BACKWARDS(l) (LANES - BLOCK - BLOCK_START(l) + (l) % BLOCK)
 #define EVENS_BACKWARDS(l) ((EVENS(WITHIN(l)) + LANES) % (2 * LANES))
 #define ODDS_BACKWARDS(l) (EVENS_BACKWARDS(l) + 1)
 #define LOWER_BACKWARDS(l) ((l) % 2 * LANES + WITHIN(LOWER(l) % LANES))
 #define UPPER_BACKWARDS(l) (LOWER_BACKWARDS(l) - BLOCK / 2)
 
-INLINE pair reverse_blocks(pair x) {
-#if VECTOR_BYTES == 32
-#define SWAP_HALVES BY_PRECISION(__builtin_ia32_vperm2f128_ps256, __builtin_ia32_vperm2f128_pd256)
-    return (pair){SWAP_HALVES(x.re, x.re, 1), SWAP_HALVES(x.im, x.im, 1)};
-#else
-    return (pair){SHUFFLE(x.re, x.re, BLOCKS_BACKWARDS), SHUFFLE(x.im, x.im, BLOCKS_BACKWARDS)};
-#endif
+INLINE pair reverse_both(pair x) {
+    return (pair){reverse_blocks(x.re), reverse_blocks(x.im)};
 }
 
 INLINE void untangle_pairs(const real *lower, const real *upper, real *new_lower, real *new_upper,
                            pair roots, weights w) {
-    pair a = load_pair(lower, true), b = reverse_blocks(load_pair(upper, false));
+    pair a = load_pair(lower, true), b = reverse_both(load_pair(upper, false));
     b = (pair){SHUFFLE(b.im, b.re, EVENS_BACKWARDS), SHUFFLE(b.im, b.re, ODDS_BACKWARDS)};
     untangle_bins(&a, &b, roots, w);
     store_pair(new_lower, a, true);
     b = (pair){SHUFFLE(b.re, b.im, LOWER_BACKWARDS), SHUFFLE(b.re, b.im, UPPER_BACKWARDS)};
-    store_pair(new_upper, reverse_blocks(b), false);
+    store_pair(new_upper, reverse_both(b), false);
 }
 
 /* For the bins from 1 + `first` on. */

@@ -126,11 +126,11 @@ INLINE bool prefetch(const sf_small_stage *s, const char **ahead, size_t bytes) 
     return true;
 }
 
-#define EACH_LISTED(finish)                                                                        \
+#define EACH_LISTED(value, finish)                                                                 \
     butterfly b;                                                                                   \
     for (const sf_butterfly_offsets *at = s->butterflies;                                          \
          at != s->end &&                                                                           \
-         (b = butterfly_at(s, from, to, *at), prefetch(s, &ahead, radix * sizeof(vec)));           \
+         (b = butterfly_at(s, from, to, *at), prefetch(s, &ahead, radix * sizeof(value)));         \
          finish, at++)
 
 /* ---- Stages with twiddles ---- */
@@ -140,7 +140,7 @@ INLINE pair load_twiddled(butterfly b, int j) {
     return (pair){j == 0 ? x : times_twiddle(x, b.twiddles + (j - 1) * VECTOR_BYTES), x};
 }
 
-#define EACH_TWIDDLED EACH_LISTED((void)0)
+#define EACH_TWIDDLED EACH_LISTED(vec, (void)0)
 #define TWIDDLED_LOAD(j) load_twiddled(b, j)
 #define TWIDDLED_STORE STORE_BOTH
 #define TWIDDLED_STORE_BIN(k, x) *(vec *)strided(b.to, b.to_stride, k) = x
@@ -164,8 +164,7 @@ INLINE pair load_twiddled(butterfly b, int j) {
         x[i] = below;                                                                              \
     }
 
-INLINE void store_transposed(char *to, ptrdiff_t stride, const vec *bins) {
-    vec x[WIDTH];
+INLINE void transpose_square(vec x[WIDTH], const vec *bins) {
     UNROLLED for (int i = 0; i < WIDTH; i++) x[i] = bins[i];
 #if WIDTH > 1
     EXCHANGE(2)
@@ -176,6 +175,11 @@ INLINE void store_transposed(char *to, ptrdiff_t stride, const vec *bins) {
 #if WIDTH > 4
     EXCHANGE(8)
 #endif
+}
+
+INLINE void store_transposed(char *to, ptrdiff_t stride, const vec *bins) {
+    vec x[WIDTH];
+    transpose_square(x, bins);
     UNROLLED for (int i = 0; i < WIDTH; i++) * (vec *)strided(to, stride, i) = x[i];
 }
 
@@ -192,7 +196,7 @@ INLINE void store_blocks(const sf_small_stage *s, butterfly b, const vec *bins, 
 
 #define EACH_LEAF                                                                                  \
     vec bins[radix];                                                                               \
-    EACH_LISTED(store_blocks(s, b, bins, radix))
+    EACH_LISTED(vec, store_blocks(s, b, bins, radix))
 #define LEAF_LOAD(j)                                                                               \
     (pair) {                                                                                       \
         .re = *(const vec *)input_at(b, j)                                                         \

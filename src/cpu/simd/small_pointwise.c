@@ -25,7 +25,15 @@ static void scale(STAGE_PARAMETERS) {
  * With t = -i exp(-pi i k / h), untangling has w = s (1 + t) / 2, where s is the scale; tangling
  * has w = s (1 + conj t) / 2, where s is twice the scale. */
 
+/* The complex numbers in reverse order. */
+INLINE vec backwards(vec x) {
+#define BACKWARDS_IN_BLOCK(l) (BLOCK_START(l) + BLOCK - 2 - REAL_PART((l) % BLOCK) + (l) % 2)
 #define BACKWARDS(l) (LANES - 2 - REAL_PART(l) + (l) % 2)
+    if (VECTOR_BYTES != 32)
+        return SHUFFLE(x, x, BACKWARDS);
+    x = reverse_blocks(x);
+    return SHUFFLE(x, x, BACKWARDS_IN_BLOCK);
+}
 
 /* A row and its mirror image, which may be the same. */
 typedef struct {
@@ -35,12 +43,11 @@ typedef struct {
 } row_pair;
 
 INLINE pair combine_bins(row_pair r, int64_t k, int64_t half, const char *twiddle, vec scales) {
-    const vec a = *(const vec *)(r.from + 2 * k);
-    vec mirror = *(const vec *)(r.from_mirror + 2 * (half - k - WIDTH + 1));
-    mirror = SHUFFLE(mirror, mirror, BACKWARDS);
+    const vec a = load_once(r.from + 2 * k);
+    const vec mirror = backwards(*(const vec *)(r.from_mirror + 2 * (half - k - WIDTH + 1)));
     const vec product = times_twiddle(MAD(mirror, by_part(-1, 1), a), twiddle);
     const vec upper = mad_alternating(a, scales, product);
-    return (pair){MAD(mirror, scales, product), SHUFFLE(upper, upper, BACKWARDS)};
+    return (pair){MAD(mirror, scales, product), backwards(upper)};
 }
 
 INLINE void store_bins(row_pair r, int64_t k, int64_t half, pair bins) {
@@ -86,11 +93,11 @@ INLINE void untangle_dc_and_nyquist(row_pair r, int64_t half, real scale) {
 
 /* Z[r][0] = (D + N) + i (D - N), where D and N are the Hermitian parts of the columns of DC and
  * Nyquist. A C2R ignores the rest of those. */
-INLINE void tangle_dc_and_nyquist(row_pair r, int64_t half, real twice_scale) {
+INLINE void tangle_dc_and_nyquist(row_pair r, int64_t nyquist, real twice_scale) {
     const real *x = r.from, *y = r.from_mirror, scale = twice_scale / 4;
-    const real dc_re = x[0] + y[0], nyquist_re = x[2 * half] + y[2 * half];
+    const real dc_re = x[0] + y[0], nyquist_re = x[nyquist] + y[nyquist];
     const real dc_im = r.same ? 0 : x[1] - y[1];
-    const real nyquist_im = r.same ? 0 : x[2 * half + 1] - y[2 * half + 1];
+    const real nyquist_im = r.same ? 0 : x[nyquist + 1] - y[nyquist + 1];
     const real even_re = dc_re + nyquist_re, even_im = dc_im + nyquist_im;
     const real odd_re = dc_re - nyquist_re, odd_im = dc_im - nyquist_im;
     r.to_mirror[0] = (even_re + odd_im) * scale;
@@ -106,7 +113,7 @@ INLINE void combine_rows(const sf_small_stage *s, const void *from, void *to, bo
                             row_of(to, s->to_stride, row), row_of(to, s->to_stride, mirror),
                             row == mirror};
         if (to_reals)
-            tangle_dc_and_nyquist(r, s->length, (real)s->scale);
+            tangle_dc_and_nyquist(r, s->nyquist, (real)s->scale);
         else
             untangle_dc_and_nyquist(r, s->length, (real)s->scale);
         combine_inner_bins(s, r);

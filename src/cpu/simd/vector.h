@@ -92,8 +92,29 @@ INLINE pair splat_complex(const real *parts) {
 #define ALL_LOWER(l) ((l) % 2 * LANES + (l) / 2)
 #define ALL_UPPER(l) (ALL_LOWER(l) + LANES / 2)
 
+/* The blocks in reverse order. For AVX2 a compiler would take a shuffle that is half as fast on
+ * Zen. */
+INLINE vec reverse_blocks(vec x) {
+#if VECTOR_BYTES == 32
+    return BY_PRECISION(__builtin_ia32_vperm2f128_ps256, __builtin_ia32_vperm2f128_pd256)(x, x, 1);
+#else
+#define BLOCKS_BACKWARDS(l) (LANES - BLOCK - BLOCK_START(l) + (l) % BLOCK)
+    return SHUFFLE(x, x, BLOCKS_BACKWARDS);
+#endif
+}
+
+/* Short of registers, GCC loads a value again for each of its uses, and with AVX2 it is the loads
+ * that bound a butterfly. */
+INLINE vec load_once(const void *from) {
+    vec x = *(const vec *)from;
+#if VECTOR_BYTES == 32
+    __asm__("" : "+x"(x));
+#endif
+    return x;
+}
+
 INLINE pair load_pair(const void *from, bool interleaved) {
-    const vec a = ((const vec *)from)[0], b = ((const vec *)from)[1];
+    const vec a = load_once(from), b = load_once((const vec *)from + 1);
     return interleaved ? (pair){SHUFFLE(a, b, EVENS), SHUFFLE(a, b, ODDS)} : (pair){a, b};
 }
 
