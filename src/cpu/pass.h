@@ -5,6 +5,7 @@
 #include "cpu/dct.h"
 #include "cpu/port.h"
 #include "cpu/row.h"
+#include "cpu/small_batch.h"
 
 /* A loop over lines: one or more of the other axes, merged. If it includes the axis that is cut
  * into chunks or slabs, its count is multiplied by the extent of the current one. */
@@ -51,6 +52,7 @@ typedef struct {
     sf_short_rows_codelet short_rows; /* if there is one, it does all whole groups */
     /* ...or one by one: as a small transform between the arrays, or else as a row. */
     const sf_small *small;
+    const sf_small_batch *small_batch; /* NULL, or the same for a few lines at a time */
     const sf_row *row;
     bool reads_directly, writes_directly, shares_rows;
     size_t row_bytes; /* of one copy of a row */

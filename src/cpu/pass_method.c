@@ -256,14 +256,29 @@ static void prepare_rows(sf_cpu_pass *pass, const sf_row *row) {
     pass->tile_bytes = row->tile_bytes;
 }
 
+static int64_t line_bytes(const sf_cpu_pass *pass, const sf_cpu_port *port) {
+    return pass->rows * port->count * element_bytes(port);
+}
+
+/* Whether each line follows the one before, with little between them. */
+static bool has_dense_lines(const sf_cpu_pass *pass, const sf_cpu_port *port) {
+    const int64_t bytes = line_bytes(pass, port), stride = pass->loops[0].stride.in[port->array];
+    return stride > 0 && stride <= bytes + bytes / 4;
+}
+
+/* How many follow each other so in both arrays. */
+static int64_t dense_lines_of(const sf_cpu_pass *pass, const sf_space_of_lines *space) {
+    const bool dense = has_dense_lines(pass, &pass->from) && has_dense_lines(pass, &pass->to);
+    return dense ? count_of(pass->loops, space) : 1;
+}
+
 /* Prefetching pays for the caller's packed lines, if they come from beyond the L2 and fit it. */
 static bool prefetches(const sf_cpu_pass *pass, const sf_cpu_port *port,
                        const sf_space_of_lines *space) {
-    const int64_t bytes = pass->rows * port->count * element_bytes(port),
-                  stride = pass->loops[0].stride.in[port->array];
     return space->bytes > SF_L2_BYTES && port->array <= SF_CPU_OUT &&
-           port->stride == element_bytes(port) && bytes <= SF_L2_BYTES / 4 && stride > 0 &&
-           (!pass->line || stride <= bytes + bytes / 4);
+           port->stride == element_bytes(port) && line_bytes(pass, port) <= SF_L2_BYTES / 4 &&
+           pass->loops[0].stride.in[port->array] > 0 &&
+           (!pass->line || has_dense_lines(pass, port));
 }
 
 static void set_prefetching(sf_cpu_pass *pass, const sf_space_of_lines *space) {
@@ -307,6 +322,12 @@ static void prepare_small(sf_cpu_pass *pass, const sf_space_of_lines *space, sf_
         problem.scale[inverse] = space->scale[inverse != pass->inverts];
     pass->small = sf_small_create(arena, &problem, choice);
     pass->tile_bytes = pass->small ? sf_small_work_bytes(pass->small) : 0;
+    const ptrdiff_t *stride = pass->loops[0].stride.in;
+    if (pass->small)
+        pass->small_batch = sf_small_batch_create(arena, pass->small, dense_lines_of(pass, space),
+                                                  stride[pass->from.array], stride[pass->to.array]);
+    if (pass->small_batch)
+        pass->tile_bytes = sf_small_batch_work_bytes(pass->small_batch);
 }
 
 static void set_transform(sf_cpu_pass *pass, sf_arena *arena) {
@@ -353,6 +374,9 @@ static methods compare_methods(sf_cpu_pass *pass, const sf_space_of_lines *space
     /* Its buffer may be a little larger than that of the four-step method. */
     if (!is_long_row(pass) || !space->is_frugal)
         m.as_small = m.small.cycles + (m.bare ? 0 : slower * row_cycles(pass, 0));
+    if (m.bare && !isinf(m.as_small))
+        m.as_small -= sf_small_batch_saving(&m.small, line_bytes(pass, &pass->from),
+                                            dense_lines_of(pass, space));
     if (pass->rows == 1 && 2 * pass->points >= k->lanes * k->lanes) {
         m.row = sf_choose_row(costs, pass->points);
         m.by_rows = slower * row_cycles(pass, m.row.cycles);

@@ -154,10 +154,16 @@ void sf_run_small(const sf_pass_state *state, const sf_threads *threads, sf_line
     char *to = sf_port_address(&pass->to, lines);
     const ptrdiff_t from_stride = lines->stride->in[pass->from.array];
     const ptrdiff_t to_stride = lines->stride->in[pass->to.array];
-    for (int64_t i = begin; i < end; i++) {
-        if (pass->splits_last_column)
-            pack_nyquist(pass, lines, i, to + i * to_stride);
-        sf_small_run(stages, from + i * from_stride, to + i * to_stride, threads->tile);
+    const sf_small_batch *batch = pass->small_batch;
+    for (int64_t i = begin, count; i < end; i += count) {
+        count = batch && batch->items <= end - i ? batch->items : 1;
+        for (int64_t line = i; pass->splits_last_column && line < i + count; line++)
+            pack_nyquist(pass, lines, line, to + line * to_stride);
+        if (count > 1)
+            sf_small_batch_run(batch, state->inverse, from + i * from_stride, to + i * to_stride,
+                               threads->tile);
+        else
+            sf_small_run(stages, from + i * from_stride, to + i * to_stride, threads->tile);
     }
 }
 

@@ -36,7 +36,7 @@ typedef struct {
 static const set_costs *costs_of(const sf_kernels *k) {
     static const set_costs by_width[] = {
         {16, 15.6, 2.1, 0.62, 0.06, 2.8, {1.0, 1.8}, 0.2, {8, 4.7}}, /* 16 bytes */
-        {16, 19, 2.4, 0.5, 0.1, 2.0, {2.0, 2.2}, 0.4, {8, 4.2}},     /* AVX2, on Zens and a Xeon */
+        {16, 19, 2.4, 0.5, 0.1, 2.0, {1.6, 2.2}, 0.4, {8, 4.2}},     /* AVX2, on Zens and a Xeon */
         {32, 22, 3, 0.8, 0.5, 3.0, {3, 7}, 1.3, {3, 0.5}}};          /* AVX-512, on a Xeon */
     return &by_width[k->pair_bytes / 64];
 }

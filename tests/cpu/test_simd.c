@@ -66,6 +66,17 @@ static void add_small_transforms(const char *precision) {
         snprintf(shape, sizeof shape, "%dx%d", rows, 2 + rows % 6);
         add_small(precision, shape, "1,2", rows + 1);
     }
+    /* Short ones go several at a time, and the rest of a batch singly. */
+    static const char *const batched[] = {"32 axes=1",  "64 axes=1",    "60 axes=1",
+                                          "128 axes=1", "8x8 axes=1,2", "4x15 axes=1,2"};
+    for (size_t i = 0; i < COUNT_OF(batched); i++) {
+        test_add_problemf(0, "c2c %s 53x%s %s", precision, batched[i],
+                          i % 2 ? "tight" : "inverse in_place");
+        test_add_problemf(0, "r2c %s 53x%s %s", precision, batched[i],
+                          i % 2 ? "in_place" : "tight");
+        test_add_problemf(0, "c2r %s 53x%s tight", precision, batched[i]);
+    }
+    test_add_problemf(0, "c2r %s 53x128 tight", precision);
     test_add_problemf(0, "c2r %s 8x16 in=0,1", precision);
     test_add_problemf(0, "r2c %s 12x20 in=-23,1 out=-12,1", precision);
     test_add_problemf(0, "c2c %s 16x10 in=1,17 out=1,-16", precision);
