@@ -75,6 +75,7 @@ static const struct {
     {"LATER", "SF_SCATTERED", "loops", "[1][SF_SCATTERED]", "CAN_SCATTER", true,
      "sf_stage_arguments", 1},
     {"ONLY", "SF_INTERLEAVED", "only", "", "1", false, "sf_stage_arguments", 1},
+    {"COLUMNS", "SF_INTERLEAVED", "columns", "", "1", false, "sf_stage_arguments", 2},
     {"ROWS", "SF_SCATTERED", "rows", "", "1", false, "sf_short_rows", 2}};
 
 static void write_kind(int kind, sf_text *text, sf_text *table) {

@@ -65,8 +65,10 @@ typedef void (*sf_short_rows_codelet)(const sf_short_rows *rows);
 
 typedef struct {
     sf_stage_codelet loops[SF_LARGEST_BUTTERFLY + 1][2][3]; /* [radix][later][layout] */
-    /* All that a short line needs: from split to interleaved pairs, or between rows. */
+    /* All that a short line needs: from split to interleaved pairs, between columns, or between
+     * rows. That for columns writes its results `line_stride` apart. */
     sf_stage_codelet only[SF_LARGEST_BUTTERFLY + 1];
+    sf_stage_codelet columns[SF_LARGEST_BUTTERFLY + 1];
     sf_short_rows_codelet rows[SF_LARGEST_BUTTERFLY + 1];
 } sf_codelets;
 

@@ -45,9 +45,10 @@ typedef struct {
 
     /* Either several lines at once... */
     const sf_line *line;
-    int64_t groups;      /* in a tile */
-    bool in_columns;     /* the codelets read and write the arrays themselves */
-    ptrdiff_t next_slab; /* 0, or how far ahead in their input columns prefetch */
+    sf_stage_codelet short_columns; /* if there is one, it does all whole groups without a scale */
+    int64_t groups;                 /* in a tile */
+    bool in_columns;                /* the codelets read and write the arrays themselves */
+    ptrdiff_t next_slab;            /* 0, or how far ahead in their input columns prefetch */
     sf_addressing in, out;
     sf_short_rows_codelet short_rows; /* if there is one, it does all whole groups */
     /* ...or one by one: as a small transform between the arrays, or else as a row. */

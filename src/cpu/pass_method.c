@@ -213,6 +213,8 @@ static void prepare_tiles(sf_cpu_pass *pass, const sf_space_of_lines *space, sf_
     pass->groups = sf_max(1, sf_min(pass->groups, sf_ceil_div(count, lanes)));
     pass->tile_bytes = (size_t)(2 * pass->groups * line->pitch) + line->spare_bytes;
     if (pass->in_columns) {
+        if (sf_line_is_one_butterfly(line))
+            pass->short_columns = pass->kernels->codelets->columns[line->length];
         pass->next_slab = distance_to_next_slab(pass, space);
         pass->in = sf_input_addressing(arena, line, pass->from.stride);
         pass->out = sf_output_addressing(arena, line, pass->to.stride);

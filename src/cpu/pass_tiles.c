@@ -4,19 +4,41 @@
 #include "base/number.h"
 #include "cpu/pass.h"
 
+/* Only the extra group takes the tile: in place, it must be read before the one that it overlaps is
+ * written. */
+static void run_short_columns(const sf_pass_state *state, const sf_panels *panels,
+                              const sf_panel *panel, const char *from, char *to) {
+    const sf_cpu_pass *pass = state->pass;
+    const ptrdiff_t stride = pass->kernels->pair_bytes, at = panel->first * stride;
+    const sf_groups extra =
+        sf_part_of_panel(panel, panel->whole, panel->groups.count - panel->whole);
+    if (extra.count > 0)
+        sf_line_begin(&extra, &pass->in, from + panels->extra_offset, 0, state->inverse);
+    pass->short_columns(&(sf_stage_arguments){from + at, to + at, stride, stride, 1, panel->whole,
+                                              pass->in.offsets[state->inverse], NULL,
+                                              panel->groups.ahead[1], pass->to.stride});
+    if (extra.count > 0)
+        sf_line_end(&extra, &pass->out, to + panels->extra_offset, 0);
+}
+
 void sf_run_columns(const sf_pass_state *state, const sf_threads *threads, sf_lines *lines,
                     int64_t begin, int64_t end) {
     const sf_cpu_pass *pass = state->pass;
     const sf_panels panels = sf_panels_of(pass->line, state->line_count, pass->groups);
+    const char *from = sf_port_address(&pass->from, lines);
+    char *to = sf_port_address(&pass->to, lines);
     for (int64_t index = begin; index < end; index++) {
         sf_panel panel = sf_panel_at(&panels, index, threads->tile);
         if (pass->next_slab)
-            panel.groups.ahead[1] = sf_port_address(&pass->from, lines) + pass->next_slab +
-                                    panel.first * pass->length * pass->kernels->pair_bytes;
-        sf_panel_begin(&panels, &panel, &pass->in, sf_port_address(&pass->from, lines),
-                       state->inverse);
+            panel.groups.ahead[1] =
+                from + pass->next_slab + panel.first * pass->length * pass->kernels->pair_bytes;
+        if (pass->short_columns && state->scale == 1) {
+            run_short_columns(state, &panels, &panel, from, to);
+            continue;
+        }
+        sf_panel_begin(&panels, &panel, &pass->in, from, state->inverse);
         sf_line_continue(&panel.groups, state->scale);
-        sf_panel_end(&panels, &panel, &pass->out, sf_port_address(&pass->to, lines));
+        sf_panel_end(&panels, &panel, &pass->out, to);
     }
 }
 

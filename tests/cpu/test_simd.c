@@ -22,6 +22,8 @@ static void add_butterflies(const char *precision, int radix) {
         test_add_problemf(TEST_SAMPLED, "c2c %s 65x%d axes=1%s norm=none tight", precision,
                           lengths[i], direction);
     }
+    test_add_problemf(TEST_SAMPLED, "c2c %s %dx37 axes=0 norm=none %s", precision, radix,
+                      radix % 2 ? "in_place" : "inverse in_place");
     test_add_problemf(TEST_SAMPLED, "c2c %s %d", precision, 64 * radix);
 }
 

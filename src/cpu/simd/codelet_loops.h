@@ -68,4 +68,8 @@ typedef struct {
 #define ONLY_LOAD(j) load_pair((const pair *)group.from + (j), false)
 #define ONLY_STORE LATER_STORE
 
+#define EACH_COLUMNS EACH_ONLY
+#define COLUMNS_LOAD FIRST_LOAD
+#define COLUMNS_STORE(k, re, im) store_pair(group.to + (k)*s.line_stride, (pair){re, im}, true)
+
 #endif
