@@ -30,7 +30,7 @@ typedef struct {
     sf_cpu_port from, to;
     /* A small transform of two axes is one pass, whose every "line" has several rows. */
     int64_t rows;
-    ptrdiff_t from_row, to_row;
+    int row_axis;
     int64_t counts[SKIPFFT_MAX_RANK]; /* of lines, along the other axes */
 
     /* How. A real transform of even length is a complex one of half that, untangled. */

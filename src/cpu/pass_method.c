@@ -11,6 +11,9 @@ enum { LARGEST_GROUP_BYTES = 2 << 20, LONGEST_LINE = 1 << 15 };
 /* What a call costs before and after its passes. */
 enum { CALL_CYCLES = 300 };
 
+/* What the calls of a whole codelet cost for each line of a batch. */
+enum { WHOLE_CALL_CYCLES = 12 };
+
 /* A longer small transform runs as a row, whose stages threads can share. */
 enum { LARGEST_UNSHARED_ROW = 160 << 10 };
 
@@ -311,11 +314,13 @@ static ptrdiff_t distance_ahead(const sf_cpu_pass *pass, const sf_cpu_port *port
 static void prepare_small(sf_cpu_pass *pass, const sf_space_of_lines *space, sf_arena *arena,
                           const sf_small_choice *choice) {
     set_prefetching(pass, space);
+    const ptrdiff_t *row_stride =
+        pass->rows > 1 ? space->strides[pass->row_axis].in : (ptrdiff_t[SF_CPU_ARRAYS]){0};
     sf_small_problem problem = {pass->kind,
                                 pass->rows,
                                 pass->length,
-                                pass->from_row,
-                                pass->to_row,
+                                row_stride[pass->from.array],
+                                row_stride[pass->to.array],
                                 distance_ahead(pass, &pass->from),
                                 distance_ahead(pass, &pass->to),
                                 {1, 1},
@@ -376,6 +381,9 @@ static methods compare_methods(sf_cpu_pass *pass, const sf_space_of_lines *space
     /* Its buffer may be a little larger than that of the four-step method. */
     if (!is_long_row(pass) || !space->is_frugal)
         m.as_small = m.small.cycles + (m.bare ? 0 : slower * row_cycles(pass, 0));
+    /* The tiles of an odd length of reals are underrated by as much. */
+    if (m.small.whole && pass->lines > 1 && (pass->untangles || pass->kind == SF_COMPLEX_LINES))
+        m.as_small += WHOLE_CALL_CYCLES;
     if (m.bare && !isinf(m.as_small))
         m.as_small -= sf_small_batch_saving(&m.small, line_bytes(pass, &pass->from),
                                             dense_lines_of(pass, space));

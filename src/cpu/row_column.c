@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/number.h"
+#include "cpu/cost.h"
 
 static const sf_operand *input_of(const sf_problem *p) {
     return &p->operands[p->reversed];
@@ -67,7 +68,7 @@ static bool output_has_room(const sf_row_column *r, int first_axis) {
     return fits;
 }
 
-static void place_intermediate(sf_row_column *r, const int *axes, int count) {
+static void place_intermediate(sf_row_column *r, const int *axes, int count, bool has_planes) {
     const sf_problem *p = &r->problem;
     const sf_operand *in = input_of(p), *out = output_of(p);
     const int first = count ? axes[p->reversed ? count - 1 : 0] : SF_NONE;
@@ -88,7 +89,7 @@ static void place_intermediate(sf_row_column *r, const int *axes, int count) {
         r->intermediate = output_has_room(r, first) ? SF_CPU_OUT : SF_CPU_INTERMEDIATE;
     } else if (p->in_place) {
         r->intermediate = holds_values(r, in) ? SF_CPU_IN : SF_CPU_INTERMEDIATE;
-    } else if (count > 1 && sf_is_bare(p) && p->format == r->working &&
+    } else if (count > 1 && !has_planes && sf_is_bare(p) && p->format == r->working &&
                p->stride[SF_SIGNAL][p->halved] == 1) {
         r->intermediate = SF_CPU_OUT;
         r->splits_last_column = true;
@@ -203,13 +204,27 @@ static void multiply_by_spectrum(sf_row_column *r) {
     port->element.conjugates = r->problem.correlates;
 }
 
-/* The outer axis of a bare problem that is a small transform of two axes, or else SF_NONE. */
+/* With further axes, a C2R hands whole spectra of planes to its last pass. The output has no room
+ * for those, and they should need no scratch. The array that takes them has the finest axis packed.
+ */
+static bool suits_planes(const sf_row_column *r, const int *axes, int count) {
+    const sf_problem *p = &r->problem;
+    double bytes = 2.0 * sf_format_bytes(r->working);
+    for (int i = 0; i < count; i++)
+        bytes *= (double)input_of(p)->count[axes[i]];
+    return !p->real || !p->reversed || p->in_place ||
+           (r->axes[0] == axes[0] && bytes <= SF_L2_BYTES * 3 / 4);
+}
+
+/* The outer of a bare problem's two inner axes if their planes are small transforms, or else
+ * SF_NONE. */
 static int outer_axis_of_small(const sf_row_column *r, const sf_kernels *kernels) {
     enum { LARGEST_STRIDE = 1 << 22 }; /* which keeps a butterfly's offsets within 32 bits */
     const sf_problem *p = &r->problem;
     int axes[SKIPFFT_MAX_RANK];
-    if (list_transformed(r, axes) != 2 || !sf_is_bare(p) || p->format != r->working ||
-        p->real != (p->halved != SF_NONE) ||
+    const int count = list_transformed(r, axes);
+    if (count < 2 || (count > 2 && !suits_planes(r, axes, count)) || !sf_is_bare(p) ||
+        p->format != r->working || p->real != (p->halved != SF_NONE) ||
         (p->in_place && !p->rows_coincide && !elements_coincide(p)))
         return SF_NONE;
     for (int side = SF_SIGNAL; side <= SF_SPECTRUM; side++) {
@@ -231,15 +246,18 @@ void sf_row_column_create(sf_row_column *r, const sf_problem *problem, bool real
     sf_problem *p = &r->problem;
     r->working = arena->kernels->format;
     adopt_problem(r, problem);
-    /* The pass along the inner axis takes over such an axis, and all else sees a length of 1. */
+    /* The pass along the inner axis takes over such an axis. Without a third, all else sees a
+     * length of 1. */
     const int outer = real_spectrum ? SF_NONE : outer_axis_of_small(r, arena->kernels);
-    if (outer != SF_NONE) {
+    int axes[SKIPFFT_MAX_RANK];
+    if (outer != SF_NONE && list_transformed(r, axes) == 2) {
         p->transformed &= ~(1U << outer);
         p->length[outer] = p->operands[0].count[outer] = p->operands[1].count[outer] = 1;
     }
-    int axes[SKIPFFT_MAX_RANK];
-    const int count = list_transformed(r, axes);
-    place_intermediate(r, axes, count);
+    int count = list_transformed(r, axes);
+    if (outer != SF_NONE && count > 2)
+        memmove(axes + 1, axes + 2, (size_t)(--count - 1) * sizeof *axes);
+    place_intermediate(r, axes, count, outer != SF_NONE);
     r->passes = sf_new_part(arena, (size_t)sf_max(2, 2 * count) * sizeof *r->passes);
     if (!r->passes)
         return;
@@ -260,8 +278,9 @@ void sf_row_column_create(sf_row_column *r, const sf_problem *problem, bool real
         add_copy(&b);
     attach_prologue_and_epilogue(r);
     if (outer != SF_NONE) {
-        r->passes->rows = problem->length[outer];
-        r->passes->from_row = p->stride[p->reversed][outer] * arena->kernels->scalar_bytes;
-        r->passes->to_row = p->stride[!p->reversed][outer] * arena->kernels->scalar_bytes;
+        sf_cpu_pass *pass = &r->passes[p->reversed ? r->pass_count - 1 : 0];
+        pass->rows = problem->length[outer];
+        pass->row_axis = outer;
+        pass->counts[outer] = 1;
     }
 }

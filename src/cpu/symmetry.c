@@ -51,32 +51,45 @@ typedef struct {
     char *out;
 } context;
 
-static inline void mirror_row(const sf_cpu_symmetry *s, char *out, int64_t row, int bytes) {
-    char *bins = out, *mirrors = out;
-    bool in_plane = true;
-    for (int d = 1; d < s->rank; row /= s->axes[d++].count) {
-        const int64_t index = row % s->axes[d].count, mirror = mirror_of(index, s->axes[d].period);
-        bins += index * s->axes[d].stride;
-        mirrors += mirror * s->axes[d].stride;
-        in_plane = d == s->halved ? index == mirror : in_plane;
-    }
-    const int64_t count = s->axes->count, period = s->axes->period, stride = s->axes->stride;
-    const bool halved = s->halved == 0;
-    for (int64_t i = 0; i < count; i++) {
-        const int64_t mirror = mirror_of(i, period);
-        mirror_bin(bins + i * stride, mirrors + mirror * stride, halved ? i == mirror : in_plane,
-                   bytes);
+/* Some bins and their mirror images. `in_plane` says whether those are among the bins to visit too.
+ */
+typedef struct {
+    char *bins, *mirrors;
+    bool in_plane;
+} place;
+
+static inline place moved_along(const sf_cpu_symmetry *s, place at, int axis, int64_t index) {
+    const int64_t mirror = mirror_of(index, s->axes[axis].period);
+    return (place){at.bins + index * s->axes[axis].stride,
+                   at.mirrors + mirror * s->axes[axis].stride,
+                   axis == s->halved ? index == mirror : at.in_plane};
+}
+
+/* A row may have only two bins, so the outer axes are looked up once for many rows. */
+static inline void mirror_range(sf_cpu_symmetry s, char *out, int64_t begin, int64_t end,
+                                int bytes) {
+    const int64_t rows = s.rank > 1 ? s.axes[1].count : 1;
+    for (int64_t first = begin - begin % rows; first < end; first += rows) {
+        place plane = {out, out, true};
+        for (int64_t d = 2, rest = first / rows; d < s.rank; rest /= s.axes[d++].count)
+            plane = moved_along(&s, plane, (int)d, rest % s.axes[d].count);
+        for (int64_t row = sf_max(begin - first, 0); row < sf_min(end - first, rows); row++) {
+            const place line = s.rank > 1 ? moved_along(&s, plane, 1, row) : plane;
+            for (int64_t i = 0; i < s.axes[0].count; i++) {
+                const place at = moved_along(&s, line, 0, i);
+                mirror_bin(at.bins, at.mirrors, at.in_plane, bytes);
+            }
+        }
     }
 }
 
 static void mirror_rows(const void *shared, const sf_threads *alone, int64_t begin, int64_t end) {
     const context *c = shared;
-    for (int64_t row = begin; row < end; row++)
-        switch (c->symmetry->scalar_bytes) {
-        case 2: mirror_row(c->symmetry, c->out, row, 2); break;
-        case 4: mirror_row(c->symmetry, c->out, row, 4); break;
-        default: mirror_row(c->symmetry, c->out, row, 8);
-        }
+    switch (c->symmetry->scalar_bytes) {
+    case 2: mirror_range(*c->symmetry, c->out, begin, end, 2); break;
+    case 4: mirror_range(*c->symmetry, c->out, begin, end, 4); break;
+    default: mirror_range(*c->symmetry, c->out, begin, end, 8);
+    }
     (void)alone;
 }
 

@@ -78,6 +78,19 @@ static void add_small_transforms(const char *precision) {
                           i % 2 ? "in_place" : "tight");
         test_add_problemf(0, "c2r %s 53x%s tight", precision, batched[i]);
     }
+    /* With further axes, each plane is a small transform. */
+    static const char *const cubes[] = {"4x4x4",    "8x8x8",    "5x12x9",
+                                        "40x20x30", "3x2x6x16", "70x32x32"};
+    for (int i = 0; i < (int)COUNT_OF(cubes); i++) {
+        const char *axes = i == 4 ? "1,2,3,4" : "1,2,3";
+        add_small(precision, cubes[i], axes, i);
+        add_small(precision, cubes[i], axes, i + 2);
+        test_add_problemf(0, "r2c %s 9x%s axes=%s tight", precision, cubes[i], axes);
+        test_add_problemf(0, "c2r %s 9x%s axes=%s tight", precision, cubes[i], axes);
+    }
+    test_add_problemf(0, "c2r %s 5x6x2 in=0,0,1", precision);
+    test_add_problemf(0, "c2r %s 7x8x12 in=-70,8,1 out=12,-90,1", precision);
+    test_add_problemf(0, "c2c %s 7x8x12 in=12,90,1 out=100,12,1", precision);
     test_add_problemf(0, "c2r %s 53x128 tight", precision);
     test_add_problemf(0, "c2r %s 8x16 in=0,1", precision);
     test_add_problemf(0, "r2c %s 12x20 in=-23,1 out=-12,1", precision);
