@@ -11,7 +11,7 @@ enum { LARGEST_GROUP_BYTES = 2 << 20, LONGEST_LINE = 1 << 15 };
 /* What a call costs before and after its passes. */
 enum { CALL_CYCLES = 300 };
 
-/* What the calls of a whole codelet cost for each line of a batch. */
+/* What the calls of a whole codelet cost for each line of a batch. Those of reals share them. */
 enum { WHOLE_CALL_CYCLES = 12 };
 
 /* A longer small transform runs as a row, whose stages threads can share. */
@@ -123,7 +123,10 @@ static double tile_port_cycles(const sf_cpu_pass *pass, const sf_cpu_port *port,
     if (scatters(pass, port))
         return scalars_of(port) * 0.9 / pass->kernels->lanes;
     const int bytes = element_bytes(port);
-    const double each = port->stride == bytes                   ? 1.7 / pass->kernels->lanes
+    /* Complex lines that fill no vector have codelets of their own. */
+    const bool fills_vectors =
+        pass->kind == SF_COMPLEX_LINES || scalars_of(port) >= pass->kernels->lanes;
+    const double each = port->stride == bytes && fills_vectors  ? 1.7 / pass->kernels->lanes
                         : loop->stride.in[port->array] == bytes ? 1.5 / pass->kernels->lanes
                                                                 : 2;
     return scalars_of(port) * (each + (port->plain ? 0 : 2.0 / pass->kernels->lanes));
@@ -381,8 +384,7 @@ static methods compare_methods(sf_cpu_pass *pass, const sf_space_of_lines *space
     /* Its buffer may be a little larger than that of the four-step method. */
     if (!is_long_row(pass) || !space->is_frugal)
         m.as_small = m.small.cycles + (m.bare ? 0 : slower * row_cycles(pass, 0));
-    /* The tiles of an odd length of reals are underrated by as much. */
-    if (m.small.whole && pass->lines > 1 && (pass->untangles || pass->kind == SF_COMPLEX_LINES))
+    if (m.small.whole && pass->lines > 1 && pass->kind == SF_COMPLEX_LINES)
         m.as_small += WHOLE_CALL_CYCLES;
     if (m.bare && !isinf(m.as_small))
         m.as_small -= sf_small_batch_saving(&m.small, line_bytes(pass, &pass->from),

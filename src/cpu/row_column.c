@@ -68,7 +68,8 @@ static bool output_has_room(const sf_row_column *r, int first_axis) {
     return fits;
 }
 
-static void place_intermediate(sf_row_column *r, const int *axes, int count, bool has_planes) {
+static void place_intermediate(sf_row_column *r, const int *axes, int count,
+                               bool keeps_rows_whole) {
     const sf_problem *p = &r->problem;
     const sf_operand *in = input_of(p), *out = output_of(p);
     const int first = count ? axes[p->reversed ? count - 1 : 0] : SF_NONE;
@@ -89,7 +90,7 @@ static void place_intermediate(sf_row_column *r, const int *axes, int count, boo
         r->intermediate = output_has_room(r, first) ? SF_CPU_OUT : SF_CPU_INTERMEDIATE;
     } else if (p->in_place) {
         r->intermediate = holds_values(r, in) ? SF_CPU_IN : SF_CPU_INTERMEDIATE;
-    } else if (count > 1 && !has_planes && sf_is_bare(p) && p->format == r->working &&
+    } else if (count > 1 && !keeps_rows_whole && sf_is_bare(p) && p->format == r->working &&
                p->stride[SF_SIGNAL][p->halved] == 1) {
         r->intermediate = SF_CPU_OUT;
         r->splits_last_column = true;
@@ -204,10 +205,9 @@ static void multiply_by_spectrum(sf_row_column *r) {
     port->element.conjugates = r->problem.correlates;
 }
 
-/* With further axes, a C2R hands whole spectra of planes to its last pass. The output has no room
- * for those, and they should need no scratch. The array that takes them has the finest axis packed.
- */
-static bool suits_planes(const sf_row_column *r, const int *axes, int count) {
+/* Whether the last pass can be handed its spectrum whole. A C2R's output has no room for that, so
+ * it takes an array that should need no scratch, and must have its halved axis packed. */
+static bool may_keep_spectrum(const sf_row_column *r, const int *axes, int count) {
     const sf_problem *p = &r->problem;
     double bytes = 2.0 * sf_format_bytes(r->working);
     for (int i = 0; i < count; i++)
@@ -223,7 +223,7 @@ static int outer_axis_of_small(const sf_row_column *r, const sf_kernels *kernels
     const sf_problem *p = &r->problem;
     int axes[SKIPFFT_MAX_RANK];
     const int count = list_transformed(r, axes);
-    if (count < 2 || (count > 2 && !suits_planes(r, axes, count)) || !sf_is_bare(p) ||
+    if (count < 2 || (count > 2 && !may_keep_spectrum(r, axes, count)) || !sf_is_bare(p) ||
         p->format != r->working || p->real != (p->halved != SF_NONE) ||
         (p->in_place && !p->rows_coincide && !elements_coincide(p)))
         return SF_NONE;
@@ -241,6 +241,13 @@ static int outer_axis_of_small(const sf_row_column *r, const sf_kernels *kernels
                : axes[1];
 }
 
+/* Short rows of a C2R are better off with their last bin, unless the others fill whole vectors, or
+ * all together hardly half of one. */
+static bool is_better_whole(int64_t length, const sf_kernels *kernels) {
+    return length <= SF_LARGEST_SMALL_RADIX && length % (2 * kernels->lanes) != 0 &&
+           length >= kernels->lanes;
+}
+
 void sf_row_column_create(sf_row_column *r, const sf_problem *problem, bool real_spectrum,
                           sf_arena *arena) {
     sf_problem *p = &r->problem;
@@ -255,9 +262,12 @@ void sf_row_column_create(sf_row_column *r, const sf_problem *problem, bool real
         p->length[outer] = p->operands[0].count[outer] = p->operands[1].count[outer] = 1;
     }
     int count = list_transformed(r, axes);
+    const bool keeps_rows_whole =
+        outer != SF_NONE || (count > 1 && is_better_whole(p->length[axes[0]], arena->kernels) &&
+                             may_keep_spectrum(r, axes, count));
     if (outer != SF_NONE && count > 2)
         memmove(axes + 1, axes + 2, (size_t)(--count - 1) * sizeof *axes);
-    place_intermediate(r, axes, count, outer != SF_NONE);
+    place_intermediate(r, axes, count, keeps_rows_whole);
     r->passes = sf_new_part(arena, (size_t)sf_max(2, 2 * count) * sizeof *r->passes);
     if (!r->passes)
         return;

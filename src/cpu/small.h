@@ -1,4 +1,4 @@
-/* A transform of one or two axes that fits the caches and has unit stride, as a short list of
+/* A transform of one or two axes that fits the L3 and has unit stride, as a short list of
  * stages that vectorise within it. Running one looks nothing up and borrows nothing. */
 #ifndef SF_CPU_SMALL_H
 #define SF_CPU_SMALL_H

@@ -4,7 +4,7 @@
 #include "cpu/threads.h"
 
 /* The work arrays of all items. Of fewer, longer ones, the calls take too little time to matter. */
-enum { WORK_BYTES = 5 << 10, LEAST_ITEMS = 4 };
+enum { WORK_BYTES = 5 << 10, LEAST_ITEMS = 4, ITEMS_AS_ROWS = 16 };
 enum { CALL_CYCLES = 10 };
 
 /* Items that are no whole vectors lose it again, since they are not aligned. With AVX-512 it has
@@ -35,20 +35,40 @@ static void repeat_butterflies(sf_arena *arena, const sf_small_batch *batch, sf_
         s->ahead = sf_max(s->ahead, batch->items * batch->strides[s->ahead_array]);
 }
 
+/* A lone whole codelet of reals, and its scale, can take the items as their rows. */
+static bool takes_items_as_rows(const sf_small *small) {
+    return small->choice.whole && small->choice.count == 1 &&
+           !(small->directions[0].count && small->directions[1].count);
+}
+
+static void repeat_stage(sf_arena *arena, const sf_small_batch *batch, sf_small_stage *s) {
+    if (batch->as_rows) {
+        s->rows = batch->items;
+        s->from_stride = batch->strides[s->from_array];
+        s->to_stride = batch->strides[s->to_array];
+    } else if (s->butterflies) {
+        repeat_butterflies(arena, batch, s);
+    }
+}
+
 const sf_small_batch *sf_small_batch_create(sf_arena *arena, const sf_small *small,
                                             int64_t most_items, ptrdiff_t from_stride,
                                             ptrdiff_t to_stride) {
     const int64_t work = sf_round_up((int64_t)sf_small_work_bytes(small), SF_CACHE_LINE);
-    const int64_t items = small->choice.whole ? 1 : sf_min(most_items, WORK_BYTES / work);
+    const bool as_rows = takes_items_as_rows(small);
+    const int64_t items = sf_min(most_items, as_rows               ? ITEMS_AS_ROWS
+                                             : small->choice.whole ? 1
+                                                                   : WORK_BYTES / work);
     sf_small_batch *batch = items >= LEAST_ITEMS ? sf_new_part(arena, sizeof *batch) : NULL;
     if (!batch)
         return NULL;
-    *batch = (sf_small_batch){
-        items, {from_stride, to_stride, work, work}, {small->directions[0], small->directions[1]}};
+    *batch = (sf_small_batch){items,
+                              as_rows,
+                              {from_stride, to_stride, work, work},
+                              {small->directions[0], small->directions[1]}};
     for (sf_small_stages *list = batch->directions; list < batch->directions + 2; list++)
         for (sf_small_stage *s = list->stages; s < list->stages + list->count; s++)
-            if (s->butterflies)
-                repeat_butterflies(arena, batch, s);
+            repeat_stage(arena, batch, s);
     return arena->failed ? NULL : batch;
 }
 
@@ -58,7 +78,8 @@ void sf_small_batch_run(const sf_small_batch *batch, bool inverse, const char *f
     char *const arrays[] = {(char *)from, to, work, work + list->copy_offset};
     for (const sf_small_stage *s = list->stages, *end = s + list->count; s < end; s++) {
         const char *ahead = s->prefetches ? arrays[s->ahead_array] + s->ahead : NULL;
-        for (int64_t i = 0, calls = s->butterflies ? 1 : batch->items; i < calls; i++)
+        for (int64_t i = 0, calls = s->butterflies || batch->as_rows ? 1 : batch->items; i < calls;
+             i++)
             s->run(s, arrays[s->from_array] + i * batch->strides[s->from_array],
                    arrays[s->to_array] + i * batch->strides[s->to_array], ahead);
     }

@@ -7,6 +7,7 @@
 
 typedef struct {
     int64_t items;
+    bool as_rows;                       /* every stage loops over them as its rows */
     ptrdiff_t strides[SF_SMALL_ARRAYS]; /* between items */
     sf_small_stages directions[2];
 } sf_small_batch;

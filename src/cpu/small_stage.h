@@ -35,8 +35,7 @@ struct sf_small_stage {
     ptrdiff_t from_wrap;
     const sf_butterfly_offsets *butterflies, *end;
     const char *twiddles;
-    /* Factored twiddles are single numbers, times these pairs, which the butterflies take in turn.
-     */
+    /* Factored twiddles are single numbers times these pairs, which butterflies take in turn. */
     const char *factors, *factors_end;
 
     /* A leaf writes a row for each lane, `to_stride` apart, in blocks of `width` bins. The last

@@ -69,8 +69,9 @@ static void add_small_transforms(const char *precision) {
         add_small(precision, shape, "1,2", rows + 1);
     }
     /* Short ones go several at a time, and the rest of a batch singly. */
-    static const char *const batched[] = {"32 axes=1",  "64 axes=1",    "60 axes=1",
-                                          "128 axes=1", "8x8 axes=1,2", "4x15 axes=1,2"};
+    static const char *const batched[] = {
+        "32 axes=1", "64 axes=1", "60 axes=1",      "128 axes=1",    "8x8 axes=1,2",
+        "5 axes=1",  "6 axes=1",  "70x14 axes=1,2", "35x9 axes=1,2", "4x15 axes=1,2"};
     for (size_t i = 0; i < COUNT_OF(batched); i++) {
         test_add_problemf(0, "c2c %s 53x%s %s", precision, batched[i],
                           i % 2 ? "tight" : "inverse in_place");
@@ -88,6 +89,8 @@ static void add_small_transforms(const char *precision) {
         test_add_problemf(0, "r2c %s 9x%s axes=%s tight", precision, cubes[i], axes);
         test_add_problemf(0, "c2r %s 9x%s axes=%s tight", precision, cubes[i], axes);
     }
+    test_add_problemf(0, "c2c %s 7x10x32x30 inverse", precision); /* in slabs */
+    test_add_problemf(0, "r2c %s 9x14x30x32", precision);
     test_add_problemf(0, "c2r %s 5x6x2 in=0,0,1", precision);
     test_add_problemf(0, "c2r %s 7x8x12 in=-70,8,1 out=12,-90,1", precision);
     test_add_problemf(0, "c2c %s 7x8x12 in=12,90,1 out=100,12,1", precision);
