@@ -192,7 +192,7 @@ static ptrdiff_t distance_to_next_slab(const sf_cpu_pass *pass, const sf_space_o
     const int64_t row_bytes = count_of(pass->loops, space) * value_bytes(pass, &pass->from);
     const double bytes = pass->lines * (double)pass->length * value_bytes(pass, &pass->from);
     const bool dense = pass->from.stride > 0 && pass->from.stride <= row_bytes + row_bytes / 4;
-    if (!space->is_first_on_slice || !dense || bytes > SF_L2_BYTES / 2 ||
+    if (!space->is_first_on_slice || !dense || 2 * bytes > SF_L2_BYTES ||
         space->bytes <= SF_L2_BYTES || pass->from.array > SF_CPU_OUT)
         return 0;
     const int cut = space->extents[SF_SLAB] ? SF_SLAB : SF_CHUNK;

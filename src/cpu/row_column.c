@@ -213,7 +213,7 @@ static bool may_keep_spectrum(const sf_row_column *r, const int *axes, int count
     for (int i = 0; i < count; i++)
         bytes *= (double)input_of(p)->count[axes[i]];
     return !p->real || !p->reversed || p->in_place ||
-           (r->axes[0] == axes[0] && bytes <= SF_L2_BYTES * 3 / 4);
+           (r->axes[0] == axes[0] && bytes <= 0.75 * SF_L2_BYTES);
 }
 
 /* The outer of a bare problem's two inner axes if their planes are small transforms, or else
