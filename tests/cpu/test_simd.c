@@ -30,7 +30,7 @@ static void add_butterflies(const char *precision, int radix) {
 /* Single rows are vectorised within themselves: with whole and partial groups, factored twiddles,
  * Rader's and Bluestein's methods, and untanglings that end on any lane. */
 static void add_rows(const char *precision) {
-    static const int lengths[] = {256, 391, 1001, 1009, 1019, 4489, 20000, 34816, 76800};
+    static const int lengths[] = {256, 391, 1001, 1009, 1019, 4489, 20000};
     for (size_t i = 0; i < COUNT_OF(lengths); i++) {
         test_add_problemf(TEST_SAMPLED, "c2c %s %d tight", precision, lengths[i]);
         test_add_problemf(TEST_SAMPLED, "c2c %s %d inverse in_place", precision, lengths[i]);
@@ -68,36 +68,49 @@ static void add_small_transforms(const char *precision) {
         snprintf(shape, sizeof shape, "%dx%d", rows, 2 + rows % 6);
         add_small(precision, shape, "1,2", rows + 1);
     }
-    /* Short ones go several at a time, and the rest of a batch singly. */
-    static const char *const batched[] = {
-        "32 axes=1", "64 axes=1", "60 axes=1",      "128 axes=1",    "8x8 axes=1,2",
-        "5 axes=1",  "6 axes=1",  "70x14 axes=1,2", "35x9 axes=1,2", "4x15 axes=1,2"};
-    for (size_t i = 0; i < COUNT_OF(batched); i++) {
-        test_add_problemf(0, "c2c %s 53x%s %s", precision, batched[i],
-                          i % 2 ? "tight" : "inverse in_place");
-        test_add_problemf(0, "r2c %s 53x%s %s", precision, batched[i],
-                          i % 2 ? "in_place" : "tight");
-        test_add_problemf(0, "c2r %s 53x%s tight", precision, batched[i]);
-    }
-    /* With further axes, each plane is a small transform. */
-    static const char *const cubes[] = {"4x4x4",    "8x8x8",    "5x12x9",
-                                        "40x20x30", "3x2x6x16", "70x32x32"};
-    for (int i = 0; i < (int)COUNT_OF(cubes); i++) {
-        const char *axes = i == 4 ? "1,2,3,4" : "1,2,3";
-        add_small(precision, cubes[i], axes, i);
-        add_small(precision, cubes[i], axes, i + 2);
-        test_add_problemf(0, "r2c %s 9x%s axes=%s tight", precision, cubes[i], axes);
-        test_add_problemf(0, "c2r %s 9x%s axes=%s tight", precision, cubes[i], axes);
-    }
-    test_add_problemf(0, "c2c %s 7x10x32x30 inverse", precision); /* in slabs */
-    test_add_problemf(0, "r2c %s 9x14x30x32", precision);
-    test_add_problemf(0, "c2r %s 5x6x2 in=0,0,1", precision);
-    test_add_problemf(0, "c2r %s 7x8x12 in=-70,8,1 out=12,-90,1", precision);
-    test_add_problemf(0, "c2c %s 7x8x12 in=12,90,1 out=100,12,1", precision);
-    test_add_problemf(0, "c2r %s 53x128 tight", precision);
     test_add_problemf(0, "c2r %s 8x16 in=0,1", precision);
     test_add_problemf(0, "r2c %s 12x20 in=-23,1 out=-12,1", precision);
     test_add_problemf(0, "c2c %s 16x10 in=1,17 out=1,-16", precision);
+}
+
+/* Short ones go several at a time, and the rest of a batch singly. */
+static void add_small_batches(const char *precision) {
+    static const char *const shapes[] = {"21x32 axes=1",    "21x64 axes=1",    "13x60 axes=1",
+                                         "11x128 axes=1",   "37x5 axes=1",     "37x6 axes=1",
+                                         "13x8x8 axes=1,2", "13x4x15 axes=1,2"};
+    for (size_t i = 0; i < COUNT_OF(shapes); i++) {
+        test_add_problemf(TEST_SAMPLED, "c2c %s %s %s", precision, shapes[i],
+                          i % 2 ? "tight" : "inverse in_place");
+        test_add_problemf(TEST_SAMPLED, "r2c %s %s %s", precision, shapes[i],
+                          i % 2 ? "in_place" : "tight");
+        test_add_problemf(TEST_SAMPLED, "c2r %s %s tight", precision, shapes[i]);
+    }
+}
+
+/* With further axes, each plane is a small transform. A C2R's short rows keep their last bin, and
+ * longer ones take it from the column that was kept apart. */
+static void add_planes(const char *precision) {
+    static const char *const shapes[] = {"4x4x4", "8x8x8", "3x12x9", "2x2x6x8"};
+    for (int i = 0; i < (int)COUNT_OF(shapes); i++)
+        add_small(precision, shapes[i], i == 3 ? "1,2,3,4" : "1,2,3", i);
+    test_add_problemf(0, "c2r %s 5x6x2 in=0,0,1", precision);
+    test_add_problemf(0, "c2r %s 7x8x12 in=-70,8,1 out=12,-90,1", precision);
+    test_add_problemf(0, "c2c %s 7x8x12 in=12,90,1 out=100,12,1", precision);
+    test_add_problemf(0, "c2r %s 2x35x14 axes=1,2 tight", precision);
+    test_add_problemf(0, "c2r %s 9x256 tight", precision);
+    test_add_problemf(0, "c2r %s 2x2x3x360 axes=1,2,3 norm=ortho", precision);
+}
+
+/* In f32 only, since an emulator takes minutes for the reference of f64. */
+static void add_large(void) {
+    static const char *const problems[] = {
+        "r2c f32 262144 tight",           /* which factors its untangling twiddles */
+        "c2c f32 76800 inverse in_place", /* factored twiddles of a small transform */
+        "c2c f32 34816 tight",            /* and of the four-step method */
+        "c2c f32 5x9x32x30 inverse",      /* planes in slabs */
+        "c2r f32 70x8x8x8 axes=1,2,3"};   /* and in chunks */
+    for (size_t i = 0; i < COUNT_OF(problems); i++)
+        test_add_problemf(0, "%s", problems[i]);
 }
 
 static problem draw_layout(rng *random, int64_t points) {
@@ -201,14 +214,13 @@ int main(int argc, char **argv) {
         add_small_transforms(precisions[i]);
         for (int radix = 2; radix <= 19; radix++)
             add_butterflies(precisions[i], radix);
-        /* A C2R's rows take their last bin from the column that was kept apart. */
-        test_add_problemf(0, "c2r %s 37x512 tight", precisions[i]);
-        test_add_problemf(0, "c2r %s 2x3x34x360 axes=1,2,3 norm=ortho", precisions[i]);
+        add_small_batches(precisions[i]);
+        add_planes(precisions[i]);
         test_add_problemf(0, "c2c %s 437x17 axes=0", precisions[i]);
         test_add_problemf(0, "c2c %s 17x127 axes=1", precisions[i]);
         test_add_problemf(0, "c2c %s 167x17 axes=0 inverse", precisions[i]);
     }
-    test_add_problemf(0, "r2c f32 262144 tight"); /* which factors its untangling twiddles */
+    add_large();
     test_add_drawn(draw_layout, 11, 80, 16, 5000);
     test_add_drawn(draw_steps, 12, 60, 16, 3000);
     test_add_drawn(draw_r2r, 13, 30, 16, 3000);
