@@ -5,6 +5,7 @@
 #include "cpu/dct.h"
 #include "cpu/port.h"
 #include "cpu/row.h"
+#include "cpu/small_batch.h"
 
 /* A loop over lines: one or more of the other axes, merged. If it includes the axis that is cut
  * into chunks or slabs, its count is multiplied by the extent of the current one. */
@@ -29,7 +30,7 @@ typedef struct {
     sf_cpu_port from, to;
     /* A small transform of two axes is one pass, whose every "line" has several rows. */
     int64_t rows;
-    ptrdiff_t from_row, to_row;
+    int row_axis;
     int64_t counts[SKIPFFT_MAX_RANK]; /* of lines, along the other axes */
 
     /* How. A real transform of even length is a complex one of half that, untangled. */
@@ -44,12 +45,15 @@ typedef struct {
 
     /* Either several lines at once... */
     const sf_line *line;
-    int64_t groups;  /* in a tile */
-    bool in_columns; /* the codelets read and write the arrays themselves */
+    sf_stage_codelet short_columns; /* if there is one, it does all whole groups without a scale */
+    int64_t groups;                 /* in a tile */
+    bool in_columns;                /* the codelets read and write the arrays themselves */
+    ptrdiff_t next_slab;            /* 0, or how far ahead in their input columns prefetch */
     sf_addressing in, out;
     sf_short_rows_codelet short_rows; /* if there is one, it does all whole groups */
     /* ...or one by one: as a small transform between the arrays, or else as a row. */
     const sf_small *small;
+    const sf_small_batch *small_batch; /* NULL, or the same for a few lines at a time */
     const sf_row *row;
     bool reads_directly, writes_directly, shares_rows;
     size_t row_bytes; /* of one copy of a row */
@@ -77,6 +81,7 @@ typedef struct {
     double bytes;    /* of the whole problem */
     double scale[2]; /* of a forward and an inverse call */
     bool real_spectrum, is_frugal;
+    bool is_first_on_slice; /* no earlier pass has brought the slab or chunk into the L2 */
 } sf_space_of_lines;
 
 /* Chooses the method and makes its tables. It ignores the count of an axis that is cut. */

@@ -11,6 +11,9 @@ enum { LARGEST_GROUP_BYTES = 2 << 20, LONGEST_LINE = 1 << 15 };
 /* What a call costs before and after its passes. */
 enum { CALL_CYCLES = 300 };
 
+/* What the calls of a whole codelet cost for each line of a batch. Those of reals share them. */
+enum { WHOLE_CALL_CYCLES = 12 };
+
 /* A longer small transform runs as a row, whose stages threads can share. */
 enum { LARGEST_UNSHARED_ROW = 160 << 10 };
 
@@ -120,7 +123,10 @@ static double tile_port_cycles(const sf_cpu_pass *pass, const sf_cpu_port *port,
     if (scatters(pass, port))
         return scalars_of(port) * 0.9 / pass->kernels->lanes;
     const int bytes = element_bytes(port);
-    const double each = port->stride == bytes                   ? 1.7 / pass->kernels->lanes
+    /* Complex lines that fill no vector have codelets of their own. */
+    const bool fills_vectors =
+        pass->kind == SF_COMPLEX_LINES || scalars_of(port) >= pass->kernels->lanes;
+    const double each = port->stride == bytes && fills_vectors  ? 1.7 / pass->kernels->lanes
                         : loop->stride.in[port->array] == bytes ? 1.5 / pass->kernels->lanes
                                                                 : 2;
     return scalars_of(port) * (each + (port->plain ? 0 : 2.0 / pass->kernels->lanes));
@@ -180,6 +186,22 @@ static double choose_vector_loop(sf_cpu_pass *pass, const sf_space_of_lines *spa
 
 /* ---- Tables ---- */
 
+/* Columns that fill a slab or chunk take a little of every row at a time, which no processor
+ * foresees. So if they are the first to read it, they prefetch the next one from end to end. */
+static ptrdiff_t distance_to_next_slab(const sf_cpu_pass *pass, const sf_space_of_lines *space) {
+    const int64_t row_bytes = count_of(pass->loops, space) * value_bytes(pass, &pass->from);
+    const double bytes = pass->lines * (double)pass->length * value_bytes(pass, &pass->from);
+    const bool dense = pass->from.stride > 0 && pass->from.stride <= row_bytes + row_bytes / 4;
+    if (!space->is_first_on_slice || !dense || 2 * bytes > SF_L2_BYTES ||
+        space->bytes <= SF_L2_BYTES || pass->from.array > SF_CPU_OUT)
+        return 0;
+    const int cut = space->extents[SF_SLAB] ? SF_SLAB : SF_CHUNK;
+    for (int d = 0; d < space->rank; d++)
+        if (space->cuts[d] == cut)
+            return space->extents[cut] * space->strides[d].in[pass->from.array];
+    return 0;
+}
+
 static void prepare_tiles(sf_cpu_pass *pass, const sf_space_of_lines *space, sf_arena *arena,
                           sf_cpu_costs *costs) {
     const sf_line *line = pass->line = sf_line_create(arena, costs, pass->points);
@@ -197,6 +219,9 @@ static void prepare_tiles(sf_cpu_pass *pass, const sf_space_of_lines *space, sf_
     pass->groups = sf_max(1, sf_min(pass->groups, sf_ceil_div(count, lanes)));
     pass->tile_bytes = (size_t)(2 * pass->groups * line->pitch) + line->spare_bytes;
     if (pass->in_columns) {
+        if (sf_line_is_one_butterfly(line))
+            pass->short_columns = pass->kernels->codelets->columns[line->length];
+        pass->next_slab = distance_to_next_slab(pass, space);
         pass->in = sf_input_addressing(arena, line, pass->from.stride);
         pass->out = sf_output_addressing(arena, line, pass->to.stride);
         return;
@@ -239,14 +264,29 @@ static void prepare_rows(sf_cpu_pass *pass, const sf_row *row) {
     pass->tile_bytes = row->tile_bytes;
 }
 
+static int64_t line_bytes(const sf_cpu_pass *pass, const sf_cpu_port *port) {
+    return pass->rows * port->count * element_bytes(port);
+}
+
+/* Whether each line follows the one before, with little between them. */
+static bool has_dense_lines(const sf_cpu_pass *pass, const sf_cpu_port *port) {
+    const int64_t bytes = line_bytes(pass, port), stride = pass->loops[0].stride.in[port->array];
+    return stride > 0 && stride <= bytes + bytes / 4;
+}
+
+/* How many follow each other so in both arrays. */
+static int64_t dense_lines_of(const sf_cpu_pass *pass, const sf_space_of_lines *space) {
+    const bool dense = has_dense_lines(pass, &pass->from) && has_dense_lines(pass, &pass->to);
+    return dense ? count_of(pass->loops, space) : 1;
+}
+
 /* Prefetching pays for the caller's packed lines, if they come from beyond the L2 and fit it. */
 static bool prefetches(const sf_cpu_pass *pass, const sf_cpu_port *port,
                        const sf_space_of_lines *space) {
-    const int64_t bytes = pass->rows * port->count * element_bytes(port),
-                  stride = pass->loops[0].stride.in[port->array];
     return space->bytes > SF_L2_BYTES && port->array <= SF_CPU_OUT &&
-           port->stride == element_bytes(port) && bytes <= SF_L2_BYTES / 4 && stride > 0 &&
-           (!pass->line || stride <= bytes + bytes / 4);
+           port->stride == element_bytes(port) && line_bytes(pass, port) <= SF_L2_BYTES / 4 &&
+           pass->loops[0].stride.in[port->array] > 0 &&
+           (!pass->line || has_dense_lines(pass, port));
 }
 
 static void set_prefetching(sf_cpu_pass *pass, const sf_space_of_lines *space) {
@@ -260,8 +300,10 @@ static bool is_long_row(const sf_cpu_pass *pass) {
 
 /* Whether a small transform can do all that there is to do between the two arrays. */
 static bool has_bare_rows(const sf_cpu_pass *pass, const sf_space_of_lines *space) {
-    return !is_long_row(pass) && !pass->r2r && !pass->splits_last_column && !space->real_spectrum &&
-           pass->from.plain && pass->to.plain &&
+    /* Only a tangling can take the last bin from elsewhere, and shorter rows may have none. */
+    const bool tangles = pass->untangles && pass->length > SF_LARGEST_SMALL_RADIX;
+    return !is_long_row(pass) && !pass->r2r && (!pass->splits_last_column || tangles) &&
+           !space->real_spectrum && pass->from.plain && pass->to.plain &&
            pass->from.stride == value_bytes(pass, &pass->from) &&
            pass->to.stride == value_bytes(pass, &pass->to);
 }
@@ -275,18 +317,27 @@ static ptrdiff_t distance_ahead(const sf_cpu_pass *pass, const sf_cpu_port *port
 static void prepare_small(sf_cpu_pass *pass, const sf_space_of_lines *space, sf_arena *arena,
                           const sf_small_choice *choice) {
     set_prefetching(pass, space);
+    const ptrdiff_t *row_stride =
+        pass->rows > 1 ? space->strides[pass->row_axis].in : (ptrdiff_t[SF_CPU_ARRAYS]){0};
     sf_small_problem problem = {pass->kind,
                                 pass->rows,
                                 pass->length,
-                                pass->from_row,
-                                pass->to_row,
+                                row_stride[pass->from.array],
+                                row_stride[pass->to.array],
                                 distance_ahead(pass, &pass->from),
                                 distance_ahead(pass, &pass->to),
-                                {1, 1}};
+                                {1, 1},
+                                pass->splits_last_column};
     for (int inverse = 0; inverse < 2 && pass->scales; inverse++)
         problem.scale[inverse] = space->scale[inverse != pass->inverts];
     pass->small = sf_small_create(arena, &problem, choice);
     pass->tile_bytes = pass->small ? sf_small_work_bytes(pass->small) : 0;
+    const ptrdiff_t *stride = pass->loops[0].stride.in;
+    if (pass->small)
+        pass->small_batch = sf_small_batch_create(arena, pass->small, dense_lines_of(pass, space),
+                                                  stride[pass->from.array], stride[pass->to.array]);
+    if (pass->small_batch)
+        pass->tile_bytes = sf_small_batch_work_bytes(pass->small_batch);
 }
 
 static void set_transform(sf_cpu_pass *pass, sf_arena *arena) {
@@ -333,6 +384,11 @@ static methods compare_methods(sf_cpu_pass *pass, const sf_space_of_lines *space
     /* Its buffer may be a little larger than that of the four-step method. */
     if (!is_long_row(pass) || !space->is_frugal)
         m.as_small = m.small.cycles + (m.bare ? 0 : slower * row_cycles(pass, 0));
+    if (m.small.whole && pass->lines > 1 && pass->kind == SF_COMPLEX_LINES)
+        m.as_small += WHOLE_CALL_CYCLES;
+    if (m.bare && !isinf(m.as_small))
+        m.as_small -= sf_small_batch_saving(&m.small, line_bytes(pass, &pass->from),
+                                            dense_lines_of(pass, space));
     if (pass->rows == 1 && 2 * pass->points >= k->lanes * k->lanes) {
         m.row = sf_choose_row(costs, pass->points);
         m.by_rows = slower * row_cycles(pass, m.row.cycles);
