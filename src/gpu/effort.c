@@ -24,7 +24,13 @@ typedef enum {
     AWKWARD
 } shape_class;
 
-enum { SMOOTH_PRIME = 7, SHORT_ROW = 2000, PRIME_IN_SHORT_ROW = 47, PRIME_IN_SEVERAL_AXES = 19 };
+enum {
+    SMOOTH_PRIME = 7,
+    SHORT_REAL_ROW = 2000,
+    SHORT_COMPLEX_ROW = 16384,
+    PRIME_IN_SHORT_ROW = 47,
+    PRIME_IN_SEVERAL_AXES = 19
+};
 
 /* `transformed` has a bit for each axis. */
 static bool has_one_axis(const sf_problem *p) {
@@ -33,11 +39,14 @@ static bool has_one_axis(const sf_problem *p) {
 
 /* That of the worst transformed axis. */
 static shape_class class_of(const sf_problem *p) {
+    /* cuFFT takes such a complex row at about the speed of a copy, and a real one at less than
+     * half. */
+    const int64_t short_row = p->real ? SHORT_REAL_ROW : SHORT_COMPLEX_ROW;
     shape_class worst = POWERS_OF_TWO;
     for (int d = 0; d < p->rank; d++) {
         const int64_t n = p->transformed >> d & 1 ? p->length[d] : 1;
         const int prime = !has_one_axis(p) ? PRIME_IN_SEVERAL_AXES
-                          : n < SHORT_ROW  ? PRIME_IN_SHORT_ROW
+                          : n < short_row  ? PRIME_IN_SHORT_ROW
                                            : SMOOTH_PRIME;
         shape_class own = sf_is_power_of_two(n)                 ? POWERS_OF_TWO
                           : sf_rough_part(n, SMOOTH_PRIME) == 1 ? SMOOTH

@@ -75,11 +75,17 @@ static void the_default_tunes_to_keep_a_scratch_limit(void) {
     CHECK(takes(text, SKIPFFT_EFFORT_DEFAULT, SKIPFFT_EFFORT_TUNED));
 }
 
-static void a_power_of_two_is_prebuilt_where_that_costs_no_pass(void) {
-    if (choose("c2c f32 4000x1024 axes=1 arch=sm_90", SKIPFFT_EFFORT_INSTANT).generic) {
+static bool skips_without_sm_90(void) {
+    const bool skips =
+        choose("c2c f32 4000x1024 axes=1 arch=sm_90", SKIPFFT_EFFORT_INSTANT).generic;
+    if (skips)
         test_skip("the library has no prebuilt kernels for sm_90");
+    return skips;
+}
+
+static void a_power_of_two_is_prebuilt_where_that_costs_no_pass(void) {
+    if (skips_without_sm_90())
         return;
-    }
     const choice c =
         choose("r2c f64 65536x1024 axes=1 in_place arch=sm_90", SKIPFFT_EFFORT_DEFAULT);
     CHECK(c.status == SKIPFFT_OK && c.effort == SKIPFFT_EFFORT_INSTANT && !c.generic);
@@ -89,19 +95,28 @@ static void a_power_of_two_is_prebuilt_where_that_costs_no_pass(void) {
                 SKIPFFT_EFFORT_TUNED));
 }
 
-/* 130 = 10 x 13 and 156 = 12 x 13 suit the generic kernels. A real axis of 102 = 6 x 17 does not.
- */
+/* Generic kernels keep up with cuFFT on the first two, but not on the many short rows of 99x102. */
 static void nearly_smooth_images_compile_only_where_prebuilt_kernels_are_slow(void) {
-    if (choose("c2c f32 4000x1024 axes=1 arch=sm_90", SKIPFFT_EFFORT_INSTANT).generic) {
-        test_skip("the library has no prebuilt kernels for sm_90");
+    if (skips_without_sm_90())
         return;
-    }
     CHECK(takes("r2c f32 700x130x156 axes=1,2 arch=sm_90", SKIPFFT_EFFORT_DEFAULT,
+                SKIPFFT_EFFORT_INSTANT));
+    CHECK(takes("c2r f32 700x96x238 axes=1,2 arch=sm_90", SKIPFFT_EFFORT_DEFAULT,
                 SKIPFFT_EFFORT_INSTANT));
     CHECK(takes("r2c f32 700x99x102 axes=1,2 arch=sm_90", SKIPFFT_EFFORT_DEFAULT,
                 SKIPFFT_EFFORT_TUNED));
     CHECK(takes("r2c f32 700x140x150 axes=1,2 arch=sm_90", SKIPFFT_EFFORT_DEFAULT,
                 SKIPFFT_EFFORT_TUNED));
+}
+
+/* 2850 = 2 x 3 x 5^2 x 19, and 3080 = 2^3 x 5 x 7 x 11. */
+static void a_row_with_a_small_prime_factor_takes_its_codelet(void) {
+    if (skips_without_sm_90())
+        return;
+    CHECK(takes("r2c f32 600x2850 axes=1 arch=sm_90", SKIPFFT_EFFORT_DEFAULT,
+                SKIPFFT_EFFORT_INSTANT));
+    CHECK(
+        takes("c2c f32 1000x3080 axes=1 arch=sm_90", SKIPFFT_EFFORT_DEFAULT, SKIPFFT_EFFORT_TUNED));
 }
 
 /* One row, a batch that fills no whole number of tiles, and rows with gaps between them. */
@@ -142,6 +157,7 @@ int main(int argc, char **argv) {
     TEST_ADD(the_default_tunes_to_keep_a_scratch_limit, 0);
     TEST_ADD(a_power_of_two_is_prebuilt_where_that_costs_no_pass, 0);
     TEST_ADD(nearly_smooth_images_compile_only_where_prebuilt_kernels_are_slow, 0);
+    TEST_ADD(a_row_with_a_small_prime_factor_takes_its_codelet, 0);
     add_rows();
     add_columns();
     return test_run();

@@ -26,6 +26,8 @@
     X(generic_real_nyquist_apart,                                                                  \
       pass->generic == SF_GENERIC_REAL && pass->sides[SF_SPECTRUM].nyquist_apart)                  \
     X(generic_wide, pass->generic == SF_GENERIC_WIDE)                                              \
+    X(generic_wide_real, pass->generic == SF_GENERIC_WIDE_REAL && !pass->reversed)                 \
+    X(generic_wide_real_reversed, pass->generic == SF_GENERIC_WIDE_REAL && pass->reversed)         \
     X(generic_real_axes, pass->generic && pass->halved && pass->axes[1].radix_count)               \
     ON_BOTH(X, chunks, planned->series->chunk < planned->series->batch)                            \
     ON_BOTH(X, nyquist, pass->sides[SF_SIGNAL].nyquist_apart)                                      \

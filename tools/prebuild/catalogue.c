@@ -284,6 +284,8 @@ void list_kernels(catalogue *c, int arch) {
         add(&w)->pass = sf_hermitian_key(format);
     w.module++;
     add_generic(&w, SF_GENERIC_WIDE, false);
+    add_generic(&w, SF_GENERIC_WIDE_REAL, false);
+    add_generic(&w, SF_GENERIC_WIDE_REAL, true);
     for (w.precision = SKIPFFT_F32; w.precision <= SKIPFFT_F64; w.precision++) {
         add_generic(&w, SF_GENERIC_COMPLEX, false);
         add_generic(&w, SF_GENERIC_REAL, false);

@@ -47,7 +47,7 @@ skipfft_status sf_kernel_generate(const sf_kernel *kernel, sf_ir *ir) {
 sf_pass sf_generic_key(const sf_pass *pass) {
     return (sf_pass){.cluster = 1,
                      .working = pass->working,
-                     .reversed = pass->generic == SF_GENERIC_REAL && pass->reversed,
+                     .reversed = sf_is_real_kernel(pass->generic) && pass->reversed,
                      .generic = pass->generic};
 }
 

@@ -78,6 +78,7 @@ typedef enum {
     SF_GENERIC_COMPLEX,
     SF_GENERIC_REAL,
     SF_GENERIC_WIDE,
+    SF_GENERIC_WIDE_REAL,
     SF_GENERIC_HERMITIAN
 } sf_generic;
 

@@ -32,7 +32,8 @@ typedef struct {
 /* Fitted to measurements by tools/calibration/fit.sh. */
 extern const sf_coefficients sf_fitted_coefficients;
 
-/* For which passes the generic kernels compete with those of the catalogue. */
+/* For which passes the generic kernels compete with those of the catalogue. A smooth one needs no
+ * Bluestein in them. */
 typedef enum { SF_GENERIC_ALWAYS, SF_GENERIC_IF_SMOOTH, SF_GENERIC_NEVER } sf_generic_use;
 
 typedef struct {

@@ -207,7 +207,7 @@ void sf_emit_generic(sf_ir *ir, const sf_pass *pass) {
     copy_script(&r);
     r.space = SF_SPACE_SHARED;
     r.script = sf_ir_special(ir, SF_OP_SHARED);
-    if (pass->generic == SF_GENERIC_REAL)
+    if (sf_is_real_kernel(pass->generic))
         emit_real(&r, pass->reversed);
     else
         emit_complex(&r);

@@ -1,5 +1,5 @@
-/* The generic kernels: a complex one, a real one and its reverse, in each working format, and a
- * wide one. */
+/* The generic kernels: a complex one, a real one and its reverse, in each working format, and
+ * the same three as wide ones in f32. */
 #ifndef SF_GPU_KERNEL_GENERIC_GENERIC_H
 #define SF_GPU_KERNEL_GENERIC_GENERIC_H
 

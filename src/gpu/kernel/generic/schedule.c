@@ -5,7 +5,7 @@
 
 bool sf_side_needs_copy(const sf_pass *pass, int side) {
     const sf_side *s = &pass->sides[side];
-    if (pass->generic == SF_GENERIC_REAL)
+    if (sf_is_real_kernel(pass->generic))
         return false;
     if (pass->axes[0].method != SF_DIRECT || s->format != pass->working || s->real)
         return true;
@@ -24,7 +24,7 @@ static void add_dims(sf_generic_schedule *s, int a) {
                               .done = sf_radix_product(axis, 0, i)};
         dim.weight[sf_first_side(pass)] = dim.rest;
         dim.weight[!sf_first_side(pass)] = sf_is_convolved(axis) ? dim.rest : dim.done;
-        if (pass->generic == SF_GENERIC_REAL && i == 0)
+        if (sf_is_real_kernel(pass->generic) && i == 0)
             dim.size = dim.size / 2 + 1;
         s->dims[s->dim_count++] = dim;
     }
@@ -99,7 +99,7 @@ static void add_copy(sf_generic_schedule *s, int side) {
 
 static void reach_sides(sf_generic_schedule *s) {
     const sf_pass *pass = s->pass;
-    bool real = pass->generic == SF_GENERIC_REAL;
+    bool real = sf_is_real_kernel(pass->generic);
     int first = sf_first_side(pass);
     for (int side = SF_SIGNAL; side <= SF_SPECTRUM; side++) {
         if (pass->sides[side].buffered)

@@ -71,26 +71,31 @@ void sf_choose_padding(sf_pass *pass);
 /* Whether only a copy can do what this side needs. */
 bool sf_side_needs_copy(const sf_pass *pass, int side);
 
+static inline bool sf_is_real_kernel(sf_generic kernel) {
+    return kernel == SF_GENERIC_REAL || kernel == SF_GENERIC_WIDE_REAL;
+}
+
+/* The wide kernels, in f32, spend twice the registers on fewer stages and larger primes. */
+static inline bool sf_is_wide_kernel(sf_generic kernel) {
+    return kernel == SF_GENERIC_WIDE || kernel == SF_GENERIC_WIDE_REAL;
+}
+
 /* The side at which the first digit is transformed. */
 static inline int sf_first_side(const sf_pass *pass) {
-    return pass->generic == SF_GENERIC_REAL ? SF_SIGNAL : sf_read_side(pass);
+    return sf_is_real_kernel(pass->generic) ? SF_SIGNAL : sf_read_side(pass);
 }
 
 static inline bool sf_is_convolved(const sf_axis *axis) {
     return axis->method == SF_BLUESTEIN || axis->method == SF_CONVOLVE;
 }
 
-/* The wide kernel is a complex one in f32 that spends twice the registers on fewer stages. */
 static inline bool sf_has_radix(sf_generic kernel, int radix) {
-    enum { LONGEST_PRIME = 23 };
-    if (radix <= SF_GENERIC_RADIX || kernel != SF_GENERIC_WIDE)
-        return radix <= SF_GENERIC_RADIX;
-    return radix <= LONGEST_PRIME || (radix <= SF_WIDE_RADIX && sf_rough_part(radix, 7) == 1);
+    return radix <= (sf_is_wide_kernel(kernel) ? SF_WIDE_RADIX : SF_GENERIC_RADIX);
 }
 
 /* The threads that an SM's registers suffice for. */
 static inline int sf_generic_threads(const sf_pass *pass) {
-    return pass->working == SF_FORMAT_F64 || pass->generic == SF_GENERIC_WIDE ? 512 : 1024;
+    return pass->working == SF_FORMAT_F64 || sf_is_wide_kernel(pass->generic) ? 512 : 1024;
 }
 
 #endif

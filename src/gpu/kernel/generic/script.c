@@ -234,7 +234,7 @@ static void write_port(const author *a, sf_script_port *port, int side) {
     if (pass->done_length && (side == SF_SIGNAL || pass->axes[0].method == SF_CONVOLVE))
         set_pass_twiddles(a, port);
     slopes global = channel_slopes(a, side, side, port->scalar_bytes);
-    if (side == SF_SPECTRUM && (pass->real_radix || pass->generic == SF_GENERIC_REAL))
+    if (side == SF_SPECTRUM && (pass->real_radix || sf_is_real_kernel(pass->generic)))
         set_hermitian(a, port, stage, &global);
     port->global = address_map(stage, global);
     port->nyquist = address_map(stage, channel_slopes(a, SF_NYQUIST, side, port->scalar_bytes));

@@ -12,7 +12,7 @@ int64_t sf_generic_values(const sf_pass *pass) {
     for (const sf_axis *axis = pass->axes; axis < pass->axes + pass->axis_count; axis++)
         values *= axis->radix_count ? sf_radix_product(axis, 0, axis->radix_count) : axis->length;
     int first = pass->axes[0].radices[0];
-    return pass->generic == SF_GENERIC_REAL ? values / first * (first / 2 + 1) : values;
+    return sf_is_real_kernel(pass->generic) ? values / first * (first / 2 + 1) : values;
 }
 
 int64_t sf_direct_run(const sf_pass *pass, int side) {
@@ -24,7 +24,7 @@ int64_t sf_direct_run(const sf_pass *pass, int side) {
     int64_t bytes = sf_memory_stride(pass, axis->stride, side) * sf_format_bytes(pass->working);
     if (bytes == 0 || bytes >= run || axis->radix_count == 0)
         return run;
-    if (pass->generic == SF_GENERIC_REAL && !first)
+    if (sf_is_real_kernel(pass->generic) && !first)
         return bytes * sf_max(1, axis->radices[0] / 2);
     return bytes * axis->length / axis->radices[first ? 0 : axis->radix_count - 1];
 }
@@ -47,9 +47,9 @@ static void add_stage(work *w, int64_t items, double instructions) {
 static void add_butterflies(work *w, const sf_axis *axis, int64_t values, double slowness) {
     for (int i = 0; i < axis->radix_count * (sf_is_convolved(axis) ? 2 : 1); i++) {
         int radix = axis->radices[i % axis->radix_count], operations = sf_codelet_operations(radix);
-        int held = w->pass->generic == SF_GENERIC_REAL && i == 0 ? radix / 2 + 1 : radix;
+        int held = sf_is_real_kernel(w->pass->generic) && i == 0 ? radix / 2 + 1 : radix;
         double instructions =
-            (w->pass->generic == SF_GENERIC_WIDE ? w->c->wide_value : w->c->value) * radix +
+            (sf_is_wide_kernel(w->pass->generic) ? w->c->wide_value : w->c->value) * radix +
             operations + slowness * (operations + 4 * radix);
         add_stage(w, values / held, w->c->item + instructions * held / radix);
     }

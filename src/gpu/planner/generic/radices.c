@@ -65,7 +65,7 @@ static void extend(padding *p, int count, int64_t product, double per_value) {
 }
 
 bool sf_choose_generic_radices(sf_axis *axis, sf_generic kernel, bool real, int64_t capacity) {
-    if (kernel != SF_GENERIC_WIDE && sf_rough_part(axis->length, SF_GENERIC_PRIME) > 1) {
+    if (!sf_is_wide_kernel(kernel) && sf_rough_part(axis->length, SF_GENERIC_PRIME) > 1) {
         padding p = {sf_generic_padding(axis->length, real), capacity, .price = INFINITY,
                      .best = axis};
         for (int radix = 2; radix <= SF_GENERIC_RADIX; radix++)

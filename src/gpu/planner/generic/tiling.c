@@ -14,7 +14,7 @@ enum { ROOMY_TILE = 40 << 10, ROOMY_LINES = 32 };
 /* Shorter runs are buffered: when reading, and when writing. */
 static const double shortest_direct_run[2] = {24, 48};
 
-/* The wide kernel takes the longest to load, so it must win by this much. */
+/* A wide kernel takes the longest to load, so it must win by this much. */
 static const double wide_handicap = 1.03;
 
 static int element_bytes(const sf_pass *pass) {
@@ -49,7 +49,7 @@ static bool suits_real_kernel(const sf_pass *pass) {
 }
 
 static void choose_buffering(sf_pass *pass, const sf_model *model) {
-    for (int side = SF_SIGNAL; side <= SF_SPECTRUM && pass->generic != SF_GENERIC_REAL; side++) {
+    for (int side = SF_SIGNAL; side <= SF_SPECTRUM && !sf_is_real_kernel(pass->generic); side++) {
         /* Exactly 1 without noise. With it, calibration and tests see other thresholds. */
         double jitter = pow(sf_noise(model, &side, sizeof side) / (1 + model->noise / 2), 6);
         int64_t shortest = (int64_t)(shortest_direct_run[side == sf_written_side(pass)] * jitter);
@@ -96,7 +96,7 @@ static void try_tile_batch(sf_tiling *best, const sf_model *model, const sf_unti
         trial.us =
             sf_with_launch(sf_predict_generic(&sf_generic_fitted, model->gpu, pass, &trial.grid)) *
             sf_noise(model, pass, sizeof *pass);
-        trial.us *= pass->generic == SF_GENERIC_WIDE ? wide_handicap : 1;
+        trial.us *= sf_is_wide_kernel(pass->generic) ? wide_handicap : 1;
         if (trial.us < best->us)
             *best = trial;
     }
@@ -133,28 +133,41 @@ static int try_narrow_kernels(sf_tiling *best, const sf_model *model, sf_untiled
     return stage_count(&untiled.pass);
 }
 
-static void try_wide_kernel(sf_tiling *best, const sf_model *model, sf_untiled_pass untiled,
-                            int narrow_stages) {
-    if (untiled.pass.working == SF_FORMAT_F32 &&
-        choose_radices(&untiled.pass, SF_GENERIC_WIDE, model->gpu) &&
-        stage_count(&untiled.pass) < narrow_stages)
-        try_kernel(best, model, &untiled, SF_GENERIC_WIDE);
+static bool has_only_narrow_primes(const sf_pass *pass) {
+    for (int a = 0; a < pass->axis_count; a++)
+        if (sf_rough_part(pass->axes[a].length, SF_GENERIC_PRIME) > 1)
+            return false;
+    return true;
 }
 
-static bool may_be_generic(const sf_model *model, const sf_untiled_pass *untiled) {
-    const sf_pass *pass = &untiled->pass;
-    bool smooth = !pass->chirp_length;
-    for (int a = 0; a < pass->axis_count; a++)
-        smooth = smooth && sf_rough_part(pass->axes[a].length, SF_GENERIC_PRIME) == 1;
-    return !untiled->only_catalogue && (model->generic_use == SF_GENERIC_ALWAYS ||
-                                        (model->generic_use == SF_GENERIC_IF_SMOOTH && smooth));
+/* The real one is only for the primes that the narrow kernels lack. */
+static void try_wide_kernels(sf_tiling *best, const sf_model *model, sf_untiled_pass untiled,
+                             int narrow_stages) {
+    if (untiled.pass.working != SF_FORMAT_F32 ||
+        !choose_radices(&untiled.pass, SF_GENERIC_WIDE, model->gpu) ||
+        stage_count(&untiled.pass) >= narrow_stages)
+        return;
+    try_kernel(best, model, &untiled, SF_GENERIC_WIDE);
+    if (suits_real_kernel(&untiled.pass) && !has_only_narrow_primes(&untiled.pass))
+        try_kernel(best, model, &untiled, SF_GENERIC_WIDE_REAL);
+}
+
+static void try_generic_kernels(sf_tiling *best, const sf_model *model,
+                                const sf_untiled_pass *untiled) {
+    const bool always = model->generic_use == SF_GENERIC_ALWAYS;
+    if (untiled->only_catalogue || model->generic_use == SF_GENERIC_NEVER ||
+        (!always && untiled->pass.chirp_length))
+        return;
+    const int narrow_stages = always || has_only_narrow_primes(&untiled->pass)
+                                  ? try_narrow_kernels(best, model, *untiled)
+                                  : SF_GENERIC_DIMS + 1;
+    try_wide_kernels(best, model, *untiled, narrow_stages);
 }
 
 void sf_find_generic_tiling(sf_tiling *tiling, const sf_model *model,
                             const sf_untiled_pass *untiled, bool padded) {
     tiling->us = INFINITY;
-    if (may_be_generic(model, untiled))
-        try_wide_kernel(tiling, model, *untiled, try_narrow_kernels(tiling, model, *untiled));
+    try_generic_kernels(tiling, model, untiled);
     /* The passes of a long Bluestein are all generic or all from the catalogue: see sf_partition.
      */
     if (untiled->only_catalogue || !untiled->pass.chirp_length) {
