@@ -39,8 +39,8 @@ static bool has_one_axis(const sf_problem *p) {
 
 /* That of the worst transformed axis. */
 static shape_class class_of(const sf_problem *p) {
-    /* cuFFT takes such a complex row at about the speed of a copy, and a real one at less than
-     * half. */
+    /* Prebuilt kernels keep up with cuFFT's two passes over a real row, but not with its one pass
+     * over a complex row. */
     const int64_t short_row = p->real ? SHORT_REAL_ROW : SHORT_COMPLEX_ROW;
     shape_class worst = POWERS_OF_TWO;
     for (int d = 0; d < p->rank; d++) {

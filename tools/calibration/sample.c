@@ -54,8 +54,8 @@ static void plan_candidate(void *all, int index) {
     if (c->variant % 2)
         model = (sf_model){.coefficients = &sf_fitted_coefficients,
                            .noise = 0.04 + model.noise / 2,
-                           model.seed,
-                           generic};
+                           .seed = model.seed,
+                           .generic = generic};
     /* The generic model is less accurate, so plans further from its best are worth measuring. */
     model.noise *= generic ? 4 : 1;
     case_descriptor d;

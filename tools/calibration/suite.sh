@@ -112,7 +112,7 @@ if [[ ${3-} == long ]]; then
         print_powers_of_two | awk -v seed="$2" '(NR + seed) % 2'
     } | awk '{ points = 1; for (i = split($3, sides, "x"); i > 0; i--) points *= sides[i] }
              points * $4 > 2 ^ 23 && (points > 12000 || $1 == "prime")'
-    print_fused | head -n 60
+    print_fused | sed -n 1,60p
     exit
 fi
 "$1" bench --device sim --class batched --random 720 --seed "$2" --list | awk 'NR > 1 && $1 != "headline"'

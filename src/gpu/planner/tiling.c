@@ -303,7 +303,7 @@ static void exchange(int64_t *stride) {
 bool sf_exchange_sides_if_plain(sf_untiled_pass *untiled) {
     sf_pass *pass = &untiled->pass;
     const sf_side signal = pass->sides[SF_SIGNAL];
-    if (!pass->reversed || signal.real || pass->done_length || pass->ahead_length ||
+    if (!pass->reversed || pass->halved || signal.real || pass->done_length || pass->ahead_length ||
         pass->chirp_length || pass->pipelined || pass->fused.used || pass->fused.twisted_length)
         return false;
     pass->sides[SF_SIGNAL] = pass->sides[SF_SPECTRUM];
