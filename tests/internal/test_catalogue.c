@@ -78,7 +78,7 @@ static void describe_problem(char *text, size_t size, const sf_pass *pass, int t
                  (int)sf_max(32768, 64 * n), option);
     } else if (pass->nyquist_column && !pass->halved && (!trial || !is_bluestein)) {
         snprintf(text, size, "c2r %s %dx%d out_shift=%d", format, n, 2 * AWKWARD, trial);
-    } else if (pass->nyquist_column && pass->halved && n % 2 == 0) {
+    } else if (pass->nyquist_column && pass->halved && n % 2 == 0 && (!trial || is_bluestein)) {
         snprintf(text, size, "c2r %s %dx%d out_shift=%d", format, AWKWARD, n, trial);
     } else if (sf_is_open_stride(pass, 0, SF_SIGNAL)) {
         snprintf(text, size, "c2c %s 2x%dx%d axes=1 %s", format, n, lines, option);

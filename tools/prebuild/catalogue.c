@@ -1,8 +1,8 @@
 /* Beside the generic kernels, the catalogue has open passes (gpu/kernel/open.h) for the lengths
- * that are not worth compiling for: powers of two, which are few, and lengths with a large prime
- * factor, which come from data and seldom repeat. Each pass is taken from a typical problem and
- * tiled by the tuning planner, for a typical GPU of the architecture. Where f64 is slow, its
- * arithmetic limits every kernel alike, and so only f32 has such passes. */
+ * that are not worth compiling for: powers of two, which are few, and short lengths and those with
+ * a large prime factor, which come from data and seldom repeat. Each pass is taken from a typical
+ * problem and tiled by the tuning planner, for a typical GPU of the architecture. Where f64 is
+ * slow, its arithmetic limits every kernel alike, and so only f32 has such passes. */
 #include "catalogue.h"
 
 #include <math.h>
@@ -10,6 +10,7 @@
 
 #include "base/number.h"
 #include "base/os.h"
+#include "gpu/kernel/generic/schedule.h"
 #include "gpu/kernel/hermitian.h"
 #include "gpu/kernel/layout.h"
 #include "gpu/kernel/open.h"
@@ -33,6 +34,10 @@ enum {
     MOST_DONE = 4096,  /* N1 of the four-step twiddles; beyond that their tables are split */
     LARGEST_TILE = 192 << 10
 };
+
+/* The short lengths are limited by the size of the library, to which they add 2 MB for each
+ * architecture. */
+enum { LONGEST_SIDE = 256, PRIME_IN_SIDE = 23 };
 
 /* The passes that are still to be tiled, each with its module. */
 typedef struct {
@@ -152,6 +157,23 @@ static void add_powers_of_two(wish_list *w) {
             keep_nyquist_apart(add_rows(w, SKIPFFT_C2R, length, EVERYDAY_BYTES));
             w->module++;
         }
+    }
+}
+
+/* The sides of real images and volumes, whose transforms take half as long again with generic
+ * kernels. A half spectrum has few columns, which narrow tiles share out with less waste. */
+static void add_short_lengths(wish_list *w) {
+    for (int64_t length = SF_WIDE_RADIX + 1; length < LONGEST_SIDE; length++) {
+        if (sf_is_power_of_two(length) || sf_rough_part(length, PRIME_IN_SIDE) > 1)
+            continue;
+        sf_untiled_pass *columns = add_columns(w, length, EVERYDAY_BYTES, true);
+        columns->most_lines = MOST_COLUMNS / 2;
+        keep_nyquist_apart(columns);
+        add_rows(w, SKIPFFT_R2C, length, EVERYDAY_BYTES);
+        sf_untiled_pass *to_real = add_rows(w, SKIPFFT_C2R, length, EVERYDAY_BYTES);
+        if (length % 2 == 0)
+            keep_nyquist_apart(to_real);
+        w->module++;
     }
 }
 
@@ -293,6 +315,8 @@ void list_kernels(catalogue *c, int arch) {
         if (w.precision == SKIPFFT_F64 && w.gpu.fp64_ratio > 2)
             break;
         add_powers_of_two(&w);
+        if (w.precision == SKIPFFT_F32)
+            add_short_lengths(&w);
         add_four_step(&w);
         add_bluestein(&w);
         add_long_bluestein(&w);

@@ -4,7 +4,7 @@
 
 #include "gpu/kernel/prebuilt.h"
 
-enum { MOST_KERNELS = 1024 };
+enum { MOST_KERNELS = 2048 };
 
 /* The kernels of one module are consecutive. */
 typedef struct {

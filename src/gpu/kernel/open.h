@@ -21,9 +21,10 @@ static inline bool sf_is_open_stride(const sf_pass *pass, int axis, sf_channel c
     return pass->axes[axis].stride[channel] > adjacent;
 }
 
-/* Only in rows of a fixed length does the Nyquist column have a fixed place. */
+/* Whether any column may be the one that is kept apart. In rows of a fixed length it is the last
+ * or none, so the other values need no test. */
 static inline bool sf_is_open_nyquist_column(const sf_pass *pass) {
-    return !pass->halved || pass->axes[0].method != SF_DIRECT;
+    return pass->open && (!pass->halved || pass->axes[0].method != SF_DIRECT);
 }
 
 /* Whether the sizes of the tables, and so their offsets, depend on the open values. */

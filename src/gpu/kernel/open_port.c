@@ -89,11 +89,13 @@ void sf_locate_open(const sf_emitter *e, const sf_location *at, sf_place *place)
     place_at(e->ir, place, address_in(e, at, at->side));
 }
 
-/* Moves the place to the Nyquist column's own array where `is_nyquist`. Both addresses have the
+/* Moves the place to the Nyquist column's own array if it is in that. Both addresses have the
  * same `count`, so down a column all values share the choice of the base and the stride. */
-void sf_redirect_open(const sf_emitter *e, const sf_location *at, sf_ref is_nyquist,
+void sf_redirect_open(const sf_emitter *e, const sf_location *at, sf_index column,
                       sf_place *place) {
     sf_ir *ir = e->ir;
+    sf_ref is_nyquist = sf_ir_op2(ir, SF_OP_EQUAL, sf_index_value(ir, column, SF_I32),
+                                  sf_open_value(e, SF_OPEN_NYQUIST_COLUMN));
     address own = address_in(e, at, at->side), apart = address_in(e, at, SF_NYQUIST);
     apart.base =
         sf_ir_op2(ir, SF_OP_ADD, apart.base, sf_ir_int(ir, SF_I64, apart.offset - own.offset));

@@ -148,14 +148,11 @@ static void redirect_nyquist(const sf_emitter *e, const sf_location *at, sf_plac
     place->aligned = sf_ir_op2(ir, SF_OP_EQUAL, odd, sf_ir_i32(ir, 0));
 
     sf_index column = sf_index_mad(ir, e->start[SF_PLACE], 1, sf_channel_at(e, at, SF_PLACE));
-    sf_ref is_nyquist = e->pass->open && sf_is_open_nyquist_column(e->pass)
-                            ? sf_ir_op2(ir, SF_OP_EQUAL, sf_index_value(ir, column, SF_I32),
-                                        sf_open_value(e, SF_OPEN_NYQUIST_COLUMN))
-                            : sf_index_equal(ir, column, e->pass->nyquist_column);
-    if (sf_ir_is(ir, is_nyquist, 0))
+    sf_ref is_nyquist = sf_index_equal(ir, column, e->pass->nyquist_column);
+    if (sf_ir_is(ir, is_nyquist, 0) && !sf_is_open_nyquist_column(e->pass))
         return;
     if (e->pass->open) {
-        sf_redirect_open(e, at, is_nyquist, place);
+        sf_redirect_open(e, at, column, place);
         return;
     }
     /* Equally spaced values of one column share the selection. */

@@ -37,8 +37,7 @@ sf_ref sf_is_open_real_bin(const sf_emitter *e, sf_index bin);
 void sf_mirror_open_bin(const sf_emitter *e, sf_location *at, sf_index k2);
 void sf_apply_open_bound(const sf_emitter *e, sf_location *at);
 void sf_locate_open(const sf_emitter *e, const sf_location *at, sf_place *place);
-void sf_redirect_open(const sf_emitter *e, const sf_location *at, sf_ref is_nyquist,
-                      sf_place *place);
+void sf_redirect_open(const sf_emitter *e, const sf_location *at, sf_index column, sf_place *place);
 
 /* prologue_epilogue.c; `place` is the location's in global memory. */
 sf_index sf_index_along(const sf_emitter *e, const sf_location *at, int64_t axis);

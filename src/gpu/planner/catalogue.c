@@ -13,9 +13,7 @@
  * that does not exist. */
 static bool serves_side(const sf_pass *kernel, const sf_pass *wanted, int side) {
     const sf_side *has = &kernel->sides[side], *needs = &wanted->sides[side];
-    return has->signs >= needs->signs &&
-           (has->nyquist_apart == needs->nyquist_apart ||
-            (has->nyquist_apart && sf_is_open_nyquist_column(kernel)));
+    return has->signs >= needs->signs && has->nyquist_apart >= needs->nyquist_apart;
 }
 
 /* Checks the fixed strides of axis 0 or 1, and records the open ones. */

@@ -17,6 +17,10 @@ static const double shortest_direct_run[2] = {24, 48};
 /* A wide kernel takes the longest to load, so it must win by this much. */
 static const double wide_handicap = 1.03;
 
+/* Beside a kernel of the catalogue for the very length, a generic one must win by this much. Its
+ * search picks what its model underrates, and the catalogue's times count ragged tiles as full. */
+static const double generic_handicap = 1.25;
+
 static int element_bytes(const sf_pass *pass) {
     return 2 * sf_format_bytes(pass->working);
 }
@@ -173,8 +177,11 @@ void sf_find_generic_tiling(sf_tiling *tiling, const sf_model *model,
     if (untiled->only_catalogue || !untiled->pass.chirp_length) {
         sf_tiling prebuilt;
         sf_search_catalogue(&prebuilt, model->gpu, untiled);
+        const bool is_direct = isfinite(prebuilt.us) && prebuilt.pass.axes[0].method == SF_DIRECT;
+        const bool wins =
+            sf_with_launch(prebuilt.us / (is_direct ? generic_handicap : 1)) < tiling->us;
         prebuilt.us = sf_with_launch(prebuilt.us);
-        if (prebuilt.us < tiling->us)
+        if (wins)
             *tiling = prebuilt;
     }
     if (padded && isfinite(tiling->us) && tiling->pass.generic)
