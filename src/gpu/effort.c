@@ -17,44 +17,40 @@ static const double large_bytes = 256 << 20;
 typedef enum {
     POWERS_OF_TWO,
     SMOOTH, /* no prime factor above 7: somebody chose it */
-    /* It may come from data, but codelets do it so well that prebuilt kernels may be slower
-     * than cuFFT: a short row, as of a frame, with no large prime; or several axes with only small
-     * ones. One in five pairs of sides below 256 is such, and fewer of longer sides. */
+    /* It may come from data, but codelets do it so well that prebuilt kernels may be slower than
+     * cuFFT. */
     NEARLY_SMOOTH,
     AWKWARD
 } shape_class;
 
-enum {
-    SMOOTH_PRIME = 7,
-    SHORT_REAL_ROW = 2000,
-    SHORT_COMPLEX_ROW = 16384,
-    PRIME_IN_SHORT_ROW = 47,
-    PRIME_IN_SEVERAL_AXES = 19
-};
+/* The largest prime factors of those classes. */
+enum { SMOOTH_PRIME = 7, PRIME_IN_SEVERAL_AXES = 31, PRIME_IN_ROW = 53 };
+
+/* A real row below this length is likely to be a frame, which somebody chose. */
+enum { SHORT_REAL_ROW = 2000 };
+
+/* Up to here, prebuilt kernels do a real row in one pass. */
+enum { ONE_PASS_ROW_BYTES = 64 << 10 };
 
 /* `transformed` has a bit for each axis. */
 static bool has_one_axis(const sf_problem *p) {
     return sf_is_power_of_two(p->transformed);
 }
 
-/* That of the worst transformed axis. */
+/* Whether no transformed axis has a larger prime factor. */
+static bool is_smooth(const sf_problem *p, int prime) {
+    for (int d = 0; d < p->rank; d++)
+        if (p->transformed >> d & 1 && sf_rough_part(p->length[d], prime) > 1)
+            return false;
+    return true;
+}
+
 static shape_class class_of(const sf_problem *p) {
-    /* Prebuilt kernels keep up with cuFFT's two passes over a real row, but not with its one pass
-     * over a complex row. */
-    const int64_t short_row = p->real ? SHORT_REAL_ROW : SHORT_COMPLEX_ROW;
-    shape_class worst = POWERS_OF_TWO;
-    for (int d = 0; d < p->rank; d++) {
-        const int64_t n = p->transformed >> d & 1 ? p->length[d] : 1;
-        const int prime = !has_one_axis(p) ? PRIME_IN_SEVERAL_AXES
-                          : n < short_row  ? PRIME_IN_SHORT_ROW
-                                           : SMOOTH_PRIME;
-        shape_class own = sf_is_power_of_two(n)                 ? POWERS_OF_TWO
-                          : sf_rough_part(n, SMOOTH_PRIME) == 1 ? SMOOTH
-                          : sf_rough_part(n, prime) == 1        ? NEARLY_SMOOTH
-                                                                : AWKWARD;
-        worst = own > worst ? own : worst;
-    }
-    return worst;
+    const int prime = has_one_axis(p) ? PRIME_IN_ROW : PRIME_IN_SEVERAL_AXES;
+    return is_smooth(p, 2)              ? POWERS_OF_TWO
+           : is_smooth(p, SMOOTH_PRIME) ? SMOOTH
+           : is_smooth(p, prime)        ? NEARLY_SMOOTH
+                                        : AWKWARD;
 }
 
 /* Of the signal, with its whole batch. */
@@ -62,8 +58,17 @@ static double bytes_of(const sf_problem *p) {
     return sf_problem_elements(p) * sf_format_bytes(p->format) * (p->real ? 1 : 2);
 }
 
+/* Of nearly smooth rows, prebuilt kernels keep up only with those for which they take one pass and
+ * cuFFT takes two. */
+static bool is_middling_real_row(const sf_problem *p) {
+    const double length = sf_problem_points(p);
+    return p->real && length >= SHORT_REAL_ROW &&
+           length * sf_format_bytes(sf_working_format(p->format)) <= ONE_PASS_ROW_BYTES;
+}
+
 static bool comes_from_data(const sf_problem *p) {
-    return class_of(p) == AWKWARD || (class_of(p) == NEARLY_SMOOTH && !has_one_axis(p));
+    return class_of(p) == AWKWARD ||
+           (class_of(p) == NEARLY_SMOOTH && (!has_one_axis(p) || is_middling_real_row(p)));
 }
 
 /* Whether the default tries prebuilt kernels. Where the build has none, those of the problem
@@ -94,12 +99,16 @@ static bool wastes_a_pass(int passes, const sf_problem *p, const sf_gpu *gpu) {
            (transform_fits_tile && !has_one_axis(p));
 }
 
-/* Whether prebuilt kernels lose, at a nearly smooth shape, to the usual method with codelets: a
- * pass for each axis and one more for real data, each a little slower than a copy. */
+/* Whether prebuilt kernels may lose to cuFFT at a nearly smooth shape of several axes. It takes a
+ * pass for each axis and one more for real data, which are the slower the larger the prime. */
 static bool loses_to_codelets(const sf_gpu_plan *plan, const sf_problem *p, const sf_model *model) {
-    const double copies = 1.3 * (__builtin_popcount(p->transformed) + p->real);
-    return bytes_of(p) >= small_bytes && class_of(p) == NEARLY_SMOOTH &&
-           plan->us > copies * sf_predict_copy(model, 2 * bytes_of(p));
+    if (bytes_of(p) < small_bytes || class_of(p) != NEARLY_SMOOTH || has_one_axis(p))
+        return false;
+    int prime = SMOOTH_PRIME;
+    while (!is_smooth(p, prime))
+        prime++;
+    const double copies = (__builtin_popcount(p->transformed) + p->real) * (1.1 + prime / 50.0);
+    return plan->us > copies * sf_predict_copy(model, 2 * bytes_of(p));
 }
 
 /* See sf_model. For a shape that is likely to stay, the price only breaks near ties. For others it

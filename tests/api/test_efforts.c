@@ -95,28 +95,42 @@ static void a_power_of_two_is_prebuilt_where_that_costs_no_pass(void) {
                 SKIPFFT_EFFORT_TUNED));
 }
 
-/* Generic kernels keep up with cuFFT on the first two, but not on the many short rows of 99x102. */
-static void nearly_smooth_images_compile_only_where_prebuilt_kernels_are_slow(void) {
-    if (skips_without_sm_90())
-        return;
-    CHECK(takes("r2c f32 700x130x156 axes=1,2 arch=sm_90", SKIPFFT_EFFORT_DEFAULT,
-                SKIPFFT_EFFORT_INSTANT));
-    CHECK(takes("c2r f32 700x96x238 axes=1,2 arch=sm_90", SKIPFFT_EFFORT_DEFAULT,
-                SKIPFFT_EFFORT_INSTANT));
-    CHECK(takes("r2c f32 700x99x102 axes=1,2 arch=sm_90", SKIPFFT_EFFORT_DEFAULT,
-                SKIPFFT_EFFORT_TUNED));
-    CHECK(takes("r2c f32 700x140x150 axes=1,2 arch=sm_90", SKIPFFT_EFFORT_DEFAULT,
-                SKIPFFT_EFFORT_TUNED));
+static bool is_prebuilt_by_default(const char *text) {
+    const choice c = choose(text, SKIPFFT_EFFORT_DEFAULT);
+    return CHECK_OK(c.status) && c.effort == SKIPFFT_EFFORT_INSTANT;
 }
 
-/* 2850 = 2 x 3 x 5^2 x 19, and 3080 = 2^3 x 5 x 7 x 11. */
+static void images_with_short_sides_need_no_generic_kernel(void) {
+    if (skips_without_sm_90())
+        return;
+    static const char *const images[] = {
+        "r2c f32 700x99x102 axes=1,2 arch=sm_90", "c2r f32 700x96x238 axes=1,2 arch=sm_90",
+        "c2r f32 700x96x238 axes=1,2 in_place arch=sm_90", "c2r f32 500x46x253 axes=1,2 arch=sm_90",
+        "r2c f32 900x131x138 axes=1,2 arch=sm_90"};
+    for (int i = 0; i < (int)(sizeof images / sizeof *images); i++)
+        CHECK(is_prebuilt_by_default(images[i]) &&
+              !choose(images[i], SKIPFFT_EFFORT_DEFAULT).generic);
+}
+
+/* Prebuilt kernels take 1.2 times as long as cuFFT on the first two. The third is smooth. */
+static void nearly_smooth_images_compile_where_prebuilt_kernels_are_slow(void) {
+    if (skips_without_sm_90())
+        return;
+    CHECK(!is_prebuilt_by_default("c2c f32 8x155x130 axes=1,2 arch=sm_90"));
+    CHECK(!is_prebuilt_by_default("c2c f64 17x192x684 axes=1,2 arch=sm_90"));
+    CHECK(!is_prebuilt_by_default("r2c f32 700x140x150 axes=1,2 arch=sm_90"));
+    CHECK(is_prebuilt_by_default("r2c f32 700x217x133 axes=1,2 arch=sm_90"));
+}
+
+/* 2850 = 2 x 3 x 5^2 x 19, 3080 = 2^3 x 5 x 7 x 11, 29000 = 2^3 x 5^3 x 29 and 29500 has 59. */
 static void a_row_with_a_small_prime_factor_takes_its_codelet(void) {
     if (skips_without_sm_90())
         return;
     CHECK(takes("r2c f32 600x2850 axes=1 arch=sm_90", SKIPFFT_EFFORT_DEFAULT,
                 SKIPFFT_EFFORT_INSTANT));
-    CHECK(
-        takes("c2c f32 1000x3080 axes=1 arch=sm_90", SKIPFFT_EFFORT_DEFAULT, SKIPFFT_EFFORT_TUNED));
+    CHECK(!is_prebuilt_by_default("c2c f32 1000x3080 axes=1 arch=sm_90"));
+    CHECK(!is_prebuilt_by_default("r2c f32 100x29000 axes=1 arch=sm_90"));
+    CHECK(is_prebuilt_by_default("r2c f32 100x29500 axes=1 arch=sm_90"));
 }
 
 /* One row, a batch that fills no whole number of tiles, and rows with gaps between them. */
@@ -156,7 +170,8 @@ int main(int argc, char **argv) {
     TEST_ADD(the_default_compiles_for_a_smooth_shape_unless_it_is_small, 0);
     TEST_ADD(the_default_tunes_to_keep_a_scratch_limit, 0);
     TEST_ADD(a_power_of_two_is_prebuilt_where_that_costs_no_pass, 0);
-    TEST_ADD(nearly_smooth_images_compile_only_where_prebuilt_kernels_are_slow, 0);
+    TEST_ADD(images_with_short_sides_need_no_generic_kernel, 0);
+    TEST_ADD(nearly_smooth_images_compile_where_prebuilt_kernels_are_slow, 0);
     TEST_ADD(a_row_with_a_small_prime_factor_takes_its_codelet, 0);
     add_rows();
     add_columns();
