@@ -78,6 +78,16 @@ static void a_variant_is_right(const void *data) {
                chosen->name);
 }
 
+/* So long that their roots are split between two tables. The ragged tiles of their last pass have
+ * lines whose mirrored bins lie outside those. */
+static problem draw_long_r2r(rng *random, int64_t size) {
+    (void)size;
+    char text[64];
+    snprintf(text, sizeof text, "r2r f32 %d types=d%ct%d", 3 * (int)draw_smooth(random, 3000, 6000),
+             rng_one_in(random, 2) ? 'c' : 's', (int)rng_between(random, 2, 3));
+    return problem_parse(test_device(), text);
+}
+
 static void add_variants(const char *family, problem_drawer draw, uint64_t count) {
     const char *more = getenv("SKIPFFT_TEST_VARIANTS");
     count = more ? strtoull(more, NULL, 10) : count;
@@ -91,6 +101,7 @@ int main(int argc, char **argv) {
     test_begin_on_device(argc, argv);
     add_variants("steps", draw_steps, 300);
     add_variants("r2r", draw_r2r, 150);
+    add_variants("long r2r", draw_long_r2r, 60);
     add_variants("convolution", draw_convolution, 200);
     add_variants("batch", draw_batched_convolution, 30);
     add_variants("filtering", draw_filtering, 15);

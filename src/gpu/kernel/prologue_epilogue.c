@@ -178,10 +178,14 @@ static sf_complex times_split_root(const sf_emitter *e, const sf_location *at, s
     sf_ref value = sf_index_value(ir, v, sf_ir_type(ir, v.ref));
     sf_ref low =
         sf_ir_op2(ir, SF_OP_AND, sf_ir_convert(ir, SF_I32, value), sf_ir_i32(ir, fine - 1));
-    sf_ref high = sf_ir_convert(
-        ir, SF_I32, sf_ir_op2(ir, SF_OP_SHIFT, value, sf_ir_i32(ir, sf_ceil_log2(fine))));
+    /* In the lines beyond the last of a ragged tile, a mirrored bin can leave its known range. */
+    const int64_t coarse = e->schedule->tables.list[tables[1]].columns;
+    sf_ref high = sf_ir_op2(ir, SF_OP_SHIFT, value, sf_ir_i32(ir, sf_ceil_log2(fine)));
+    high = sf_ir_convert(
+        ir, SF_I32,
+        sf_ir_op2(ir, SF_OP_MIN, high, sf_ir_int(ir, sf_ir_type(ir, high), coarse - 1)));
     sf_load_table(e, at->item, tables[0], sf_index_below(low, fine), inside, roots[0]);
-    sf_load_table(e, at->item, tables[1], sf_index_below(high, fine), inside, roots[1]);
+    sf_load_table(e, at->item, tables[1], sf_index_below(high, coarse), inside, roots[1]);
     return sf_multiply(ir, x, sf_multiply(ir, sf_complex_of(roots[0]), sf_complex_of(roots[1])));
 }
 
