@@ -89,8 +89,8 @@ static inline bool sf_is_convolved(const sf_axis *axis) {
     return axis->method == SF_BLUESTEIN || axis->method == SF_CONVOLVE;
 }
 
-static inline bool sf_has_radix(sf_generic kernel, int radix) {
-    return radix <= (sf_is_wide_kernel(kernel) ? SF_WIDE_RADIX : SF_GENERIC_RADIX);
+static inline int sf_largest_radix(sf_generic kernel) {
+    return sf_is_wide_kernel(kernel) ? SF_WIDE_RADIX : SF_GENERIC_RADIX;
 }
 
 /* The threads that an SM's registers suffice for. */

@@ -224,10 +224,6 @@ static void move_as_chosen(const stage *s, bool writing, int radix, sf_complex *
 }
 
 static void choose_radix(const stage *s, int least, int most) {
-    while (!sf_has_radix(s->reader->kernel, most))
-        most--;
-    while (!sf_has_radix(s->reader->kernel, least))
-        least++;
     if (least == most) {
         sf_complex values[SF_WIDE_RADIX] = {0};
         move_as_chosen(s, false, most, values);
@@ -282,6 +278,6 @@ void sf_emit_stage(const sf_reader *r, sf_record record, const sf_stage_choices 
     s.table = sf_read_map(r, &s.iteration, FIELD(&s, table), row).first;
     s.global[SF_READING] = find_global(&s, false);
     s.global[SF_WRITING] = find_global(&s, true);
-    choose_radix(&s, 2, SF_WIDE_RADIX);
+    choose_radix(&s, 2, sf_largest_radix(r->kernel));
     sf_end_items(r, &s.iteration);
 }

@@ -27,13 +27,13 @@ static int64_t power(int64_t base, int exponent) {
 }
 
 /* Factors `length` into `count` descending radices, the largest as small as possible. */
-static bool factor(sf_generic kernel, uint8_t *radices, int count, int64_t length, int largest) {
+static bool factor(uint8_t *radices, int count, int64_t length, int largest) {
     if (count == 0)
         return length == 1;
     for (int radix = 2; radix <= largest; radix++) {
         *radices = (uint8_t)radix;
-        if (length % radix == 0 && power(radix, count) >= length && sf_has_radix(kernel, radix) &&
-            factor(kernel, radices + 1, count - 1, length / radix, radix))
+        if (length % radix == 0 && power(radix, count) >= length &&
+            factor(radices + 1, count - 1, length / radix, radix))
             return true;
     }
     return false;
@@ -78,7 +78,7 @@ bool sf_choose_generic_radices(sf_axis *axis, sf_generic kernel, bool real, int6
     int most = axis->method == SF_CONVOLVE ? MOST_CONVOLVED_RADICES : SF_GENERIC_DIMS;
     for (int count = 1; count <= most; count++) {
         axis->direct_count = axis->radix_count = (uint8_t)count;
-        if (factor(kernel, axis->radices, count, axis->length, SF_WIDE_RADIX))
+        if (factor(axis->radices, count, axis->length, sf_largest_radix(kernel)))
             return true;
     }
     return false;
