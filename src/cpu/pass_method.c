@@ -186,12 +186,17 @@ static double choose_vector_loop(sf_cpu_pass *pass, const sf_space_of_lines *spa
 
 /* ---- Tables ---- */
 
+/* Whether pieces of this size follow each other with little between them. */
+static bool is_dense(int64_t stride, int64_t bytes) {
+    return stride > 0 && stride <= bytes + bytes / 4;
+}
+
 /* Columns that fill a slab or chunk take a little of every row at a time, which no processor
  * foresees. So if they are the first to read it, they prefetch the next one from end to end. */
 static ptrdiff_t distance_to_next_slab(const sf_cpu_pass *pass, const sf_space_of_lines *space) {
     const int64_t row_bytes = count_of(pass->loops, space) * value_bytes(pass, &pass->from);
     const double bytes = pass->lines * (double)pass->length * value_bytes(pass, &pass->from);
-    const bool dense = pass->from.stride > 0 && pass->from.stride <= row_bytes + row_bytes / 4;
+    const bool dense = is_dense(pass->from.stride, row_bytes);
     if (!space->is_first_on_slice || !dense || 2 * bytes > SF_L2_BYTES ||
         space->bytes <= SF_L2_BYTES || pass->from.array > SF_CPU_OUT)
         return 0;
@@ -268,13 +273,11 @@ static int64_t line_bytes(const sf_cpu_pass *pass, const sf_cpu_port *port) {
     return pass->rows * port->count * element_bytes(port);
 }
 
-/* Whether each line follows the one before, with little between them. */
 static bool has_dense_lines(const sf_cpu_pass *pass, const sf_cpu_port *port) {
-    const int64_t bytes = line_bytes(pass, port), stride = pass->loops[0].stride.in[port->array];
-    return stride > 0 && stride <= bytes + bytes / 4;
+    return is_dense(pass->loops[0].stride.in[port->array], line_bytes(pass, port));
 }
 
-/* How many follow each other so in both arrays. */
+/* How many lines follow each other densely in both arrays. */
 static int64_t dense_lines_of(const sf_cpu_pass *pass, const sf_space_of_lines *space) {
     const bool dense = has_dense_lines(pass, &pass->from) && has_dense_lines(pass, &pass->to);
     return dense ? count_of(pass->loops, space) : 1;
