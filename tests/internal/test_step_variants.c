@@ -17,6 +17,7 @@ typedef struct variant {
 } variant;
 
 #define FEATURES(X)                                                                                \
+    X(pipelined_r2r, pass->pipelined && pass->fused.trigs[SF_SIGNAL].end)                          \
     X(cluster_with_steps, pass->cluster > 1 && pass->fused.used)                                   \
     X(long_real_with_steps, pass->real_radix > 0 && pass->fused.used)                              \
     X(long_bluestein_with_steps, pass->chirp_bound > 0 && pass->fused.used)                        \
@@ -88,6 +89,22 @@ static problem draw_long_r2r(rng *random, int64_t size) {
     return problem_parse(test_device(), text);
 }
 
+/* Planes in a batch or in a volume, which overflow the tiny L2. */
+static problem draw_r2r_planes(rng *random, int64_t size) {
+    (void)size;
+    const bool is_volume = rng_one_in(random, 3);
+    char text[120];
+    int at = snprintf(text, sizeof text,
+                      "r2r %s %dx%dx%d %s axes=%s1,2 types=", rng_one_in(random, 3) ? "f64" : "f32",
+                      (int)rng_between(random, 20, 40), (int)rng_between(random, 12, 48),
+                      (int)rng_between(random, 12, 48), rng_one_in(random, 3) ? "in_place" : "",
+                      is_volume ? "0," : "");
+    for (int i = 0; i < 2 + is_volume; i++)
+        at += snprintf(text + at, sizeof text - (size_t)at, "%sd%ct%d", i ? "," : "",
+                       rng_one_in(random, 2) ? 'c' : 's', (int)rng_between(random, 1, 4));
+    return problem_parse(test_device(), text);
+}
+
 static void add_variants(const char *family, problem_drawer draw, uint64_t count) {
     const char *more = getenv("SKIPFFT_TEST_VARIANTS");
     count = more ? strtoull(more, NULL, 10) : count;
@@ -102,6 +119,7 @@ int main(int argc, char **argv) {
     add_variants("steps", draw_steps, 300);
     add_variants("r2r", draw_r2r, 150);
     add_variants("long r2r", draw_long_r2r, 60);
+    add_variants("r2r planes", draw_r2r_planes, 60);
     add_variants("convolution", draw_convolution, 200);
     add_variants("batch", draw_batched_convolution, 30);
     add_variants("filtering", draw_filtering, 15);

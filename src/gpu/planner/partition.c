@@ -10,9 +10,6 @@
 #include "gpu/planner/pipeline.h"
 #include "gpu/planner/tile_batch.h"
 
-/* Scratch has to be found for every call, so it must win by this much. */
-static const double scratch_handicap = 1.03;
-
 /* A partition whose rough cost is this much above the best is not searched. */
 static const double hopeless = 1.35;
 
@@ -57,7 +54,7 @@ void sf_offer_partition(sf_partitions *partitions, const sf_subproblem *sub,
 static double handicapped(const sf_subplan *planned) {
     bool borrows =
         isfinite(planned->us) && (planned->scratch_bytes || planned->passes->tiling.pass.pipelined);
-    return planned->us * (borrows ? scratch_handicap : 1);
+    return planned->us * (borrows ? SF_SCRATCH_HANDICAP : 1);
 }
 
 static void realise(sf_subplan *best, const sf_subproblem *sub, const sf_partition *partition) {

@@ -32,6 +32,9 @@ typedef struct {
     double guess;  /* the rough cost, in microseconds */
 } sf_partition;
 
+/* Scratch and counters have to be found for every call, so they must win by this much. */
+#define SF_SCRATCH_HANDICAP 1.03
+
 /* The best few partitions. */
 enum { SF_KEPT_PARTITIONS = 6 };
 typedef struct {

@@ -118,3 +118,47 @@ void sf_plan_pipeline(sf_subplan *planned, const sf_subproblem *sub,
     if (isfinite(planned->us))
         add_pipeline(planned, sub, partition, item_count(&untiled_passes[0]));
 }
+
+/* ---- Across subproblems ---- */
+
+/* The digits that are slower than both transformed axes, in the array between the subproblems. */
+static uint32_t digits_slower_than_pair(const sf_digits *digits, const sf_subproblem *pair) {
+    const int64_t *stride = pair[1].arrays[pair[1].reversed].stride;
+    const int64_t widest = sf_max(sf_abs(stride[pair[0].axes[0]]), sf_abs(stride[pair[1].axes[0]]));
+    uint32_t slower = 0;
+    for (int i = 0; i < digits->count; i++)
+        slower |= (uint32_t)(sf_abs(stride[digits->digits[i].dim]) > widest) << i;
+    return slower;
+}
+
+void sf_pipeline_pair(sf_subplan *planned, const sf_subproblem *pair) {
+    sf_partition partition;
+    sf_digits digits;
+    sf_untiled_pass untiled_passes[2];
+    *planned = (sf_subplan){.pass_count = 2, .batch = 1, .chunk = 1, .us = INFINITY};
+    /* Rows that move within one array could overwrite the input of a later item. */
+    if (pair[1].arrays[pair[1].reversed].buffer == SF_BUFFER_SCRATCH)
+        return;
+    for (int i = 0; i < 2; i++) {
+        const int dim = pair[i].axes[0];
+        partition =
+            (sf_partition){{{dim, 0, pair[i].length[dim]}}, .part_count = 1, .pass_count = 1};
+        sf_lay_out_digits(&digits, &pair[i], &partition);
+        partition.pipelined = 2;
+        digits.slower = digits_slower_than_pair(&digits, pair);
+        if (!digits.slower)
+            return;
+        sf_derive_pass(&untiled_passes[i], &planned->passes[i], &digits, 0);
+        sf_pass *pass = &untiled_passes[i].pass;
+        pass->sides[sf_read_side(pass)].reuse = i == 0 ? SF_REUSE_NEVER : SF_REUSE_SOON;
+        pass->sides[sf_written_side(pass)].reuse = i == 0 ? SF_REUSE_SOON : SF_REUSE_NEVER;
+        untiled_passes[i].thorough = false;
+        if (!has_room_for_arguments(&untiled_passes[i]))
+            return;
+    }
+    if (!have_same_items(untiled_passes, &partition, &digits) || !may_pay(pair, untiled_passes))
+        return;
+    planned->us = tile_together(planned->passes, pair->model, untiled_passes, 2);
+    if (isfinite(planned->us))
+        add_pipeline(planned, pair, &partition, item_count(untiled_passes));
+}

@@ -8,6 +8,7 @@
 
 #include "base/number.h"
 #include "gpu/planner/frames.h"
+#include "gpu/planner/pipeline.h"
 
 /* More scratch than this is taken only where no plan does without. */
 static const int64_t generous_scratch = (int64_t)512 << 20;
@@ -23,6 +24,19 @@ static skipfft_status append_subplan(sf_gpu_plan *plan, const sf_subplan *subpla
     for (int i = 0; i < subplan->pass_count; i++)
         passes[plan->pass_count++] = subplan->passes[reversed ? subplan->pass_count - 1 - i : i];
     return SKIPFFT_OK;
+}
+
+/* A cosine or sine transform has a subproblem for each axis. Where the first two have taken a pass
+ * each, and are all of the plan so far, they may do better in one kernel. */
+static void pipeline_first_two(sf_gpu_plan *plan, const sf_subproblem *subproblems) {
+    sf_subplan pipelined;
+    sf_pipeline_pair(&pipelined, subproblems);
+    if (pipelined.us * SF_SCRATCH_HANDICAP >= plan->us)
+        return;
+    memcpy(plan->passes, pipelined.passes, 2 * sizeof *plan->passes);
+    plan->series[0].count = 2;
+    plan->series_count = 1;
+    plan->us = pipelined.us;
 }
 
 /* Replaces `best` if this request gives a faster plan. */
@@ -41,6 +55,8 @@ static skipfft_status try_request(sf_gpu_plan *best, const sf_split_request *r) 
             sf_max(plan.scratch_bytes, sub->scratch_offset + planned.scratch_bytes);
         if (isfinite(planned.us))
             status = append_subplan(&plan, &planned, sub->reversed);
+        if (r->problem->is_r2r && i == 1 && plan.series_count == 2 && plan.pass_count == 2)
+            pipeline_first_two(&plan, subproblems);
     }
     if (status == SKIPFFT_OK && plan.us < best->us) {
         sf_gpu_plan_free(best);
