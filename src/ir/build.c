@@ -272,3 +272,12 @@ void sf_ir_receive(sf_ir *ir, sf_ref mbarrier) {
     append(ir, (sf_inst){.op = SF_OP_RECEIVE, .arg = {mbarrier}});
     ir->era++;
 }
+
+bool sf_ir_depends(const sf_ir *ir, sf_ref value, sf_ref on) {
+    if (!on || value <= on)
+        return on && value == on;
+    for (int i = 0; i < SF_MAX_ARGS; i++)
+        if (sf_ir_depends(ir, at(ir, value)->arg[i], on))
+            return true;
+    return false;
+}

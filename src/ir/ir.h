@@ -158,6 +158,8 @@ void sf_ir_print(const sf_ir *ir, sf_text *text);
 bool sf_op_has_effect(sf_op op);
 sf_type sf_ir_type(const sf_ir *ir, sf_ref ref);
 bool sf_ir_is(const sf_ir *ir, sf_ref ref, int64_t constant);
+/* Whether `value` is computed from `on`, which may be none. For short expressions. */
+bool sf_ir_depends(const sf_ir *ir, sf_ref value, sf_ref on);
 
 sf_ref sf_ir_int(sf_ir *ir, sf_type type, int64_t value);
 sf_ref sf_ir_float(sf_ir *ir, sf_type type, double value);

@@ -107,14 +107,15 @@ double fit_formula(double *values, const double *start, int count, kernels all) 
     equations e;
     memcpy(values, start, (size_t)count * sizeof *values);
     double best = loss(f, all, values), damping = 1;
-    for (int round = 0; round < ROUNDS && damping < 1e4; round++) {
+    /* One step that gains little may just have overshot. */
+    for (int round = 0, idle = 0; round < ROUNDS && idle < 3 && damping < 1e4; round++) {
         linearise(f, &e, all, values);
         while (damping < 1e4) {
             double next[MOST];
             solve_update(f, e, damping, values, next);
             double next_loss = loss(f, all, next);
             if (next_loss < best) {
-                round = next_loss > best * 0.9999 ? ROUNDS : round;
+                idle = next_loss > best * 0.9999 ? idle + 1 : 0;
                 best = next_loss;
                 memcpy(values, next, (size_t)f->count * sizeof *next);
                 break;

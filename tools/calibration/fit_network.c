@@ -98,10 +98,10 @@ static double learn(sf_network *gradient, const sf_network *net, const example *
     for (const sf_network_state *s = states; s < states + e->pass_count; s++) {
         float slopes[SF_PARTS];
         for (int part = 0; part < SF_PARTS; part++) {
-            const double share = s->part_us[part] / s->us,
-                         root = fmax(0.2, 1 + s->outputs[part] / 2);
-            slopes[part] = (float)(by_ratio * s->us * share * share * share * share / root +
-                                   tie * (s->outputs[part] - mean_outputs[part]));
+            const double share = s->part_us[part] / s->us;
+            slopes[part] =
+                (float)(by_ratio * s->us * share * share * share * share / s->roots[part] +
+                        tie * (s->outputs[part] - mean_outputs[part]));
         }
         slopes[SF_MEMORY_PART] += (float)memory_pull * s->outputs[SF_MEMORY_PART];
         propagate(gradient, net, e->features[s - states], s, slopes);

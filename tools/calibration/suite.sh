@@ -98,6 +98,15 @@ print_fused() {
     done
 }
 
+# Cosine transforms of planes, whose two passes may be pipelined.
+print_planes() {
+    local k x y mantissas=(16 16 24 20 25 18)
+    for ((k = 0; k < 24; k++)); do
+        x=$((mantissas[RANDOM % 6] << (2 + RANDOM % 5))) y=$((mantissas[RANDOM % 6] << (2 + RANDOM % 5)))
+        printf 'planes\tr2r\t%s\t%s\tr2r=dct%s,dct%s\n' "${y}x$x" $(((1 << 27) / x / y)) $((2 + k % 5 / 2)) $((2 + k % 5 / 2))
+    done
+}
+
 if [[ ${3-} == generic ]]; then
     print_small "$1" "$2"
     "$1" bench --device sim --class everyday --random 150 --seed "$2" --list | tail -n +2
@@ -113,6 +122,7 @@ if [[ ${3-} == long ]]; then
     } | awk '{ points = 1; for (i = split($3, sides, "x"); i > 0; i--) points *= sides[i] }
              points * $4 > 2 ^ 23 && (points > 12000 || $1 == "prime")'
     print_fused | sed -n 1,60p
+    print_planes
     exit
 fi
 "$1" bench --device sim --class batched --random 720 --seed "$2" --list | awk 'NR > 1 && $1 != "headline"'

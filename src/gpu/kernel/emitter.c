@@ -79,11 +79,14 @@ void sf_locate_tile(sf_emitter *e, sf_ref tile) {
     e->live_lines = sf_lines_from(ir, sf_argument(e, SF_I64, SF_SLOT_LINES), first_line);
 }
 
+/* An idle thread keeps a number beyond the last, and all its loads have guards. To select a valid
+ * number would save 3% of the instructions of Rader's stages, but driver 580 miscompiles that:
+ * short of registers, it recomputes the selection for only one of two uses. */
 sf_item sf_item_of(const sf_emitter *e, const sf_stage *stage, int round) {
     sf_index thread = sf_index_below(sf_ir_special(e->ir, SF_OP_THREAD), e->pass->threads);
     sf_index number = sf_index_plus(thread, (int64_t)round * e->pass->threads);
     if (!stage->head_start)
-        return (sf_item){stage, number, sf_index_less(e->ir, number, stage->items)};
+        return (sf_item){stage, number, .exists = sf_index_less(e->ir, number, stage->items)};
     sf_ir *ir = e->ir;
     int side = stage->ports[SF_SPECTRUM].layout == SF_NONE;
     sf_ref address = sf_ir_convert(ir, SF_I32, e->tile_address[side]);
@@ -94,29 +97,36 @@ sf_item sf_item_of(const sf_emitter *e, const sf_stage *stage, int round) {
     number = sf_index_mad(ir, sf_index_below(in_cache_line, stage->head_start + 1), -1, number);
     sf_ref begun = sf_ir_op1(ir, SF_OP_NOT, sf_index_less(ir, number, 0));
     sf_ref exists = sf_ir_op2(ir, SF_OP_AND, begun, sf_index_less(ir, number, stage->items));
-    return (sf_item){stage, sf_index_within(number, 0, stage->items - 1), exists};
+    return (sf_item){stage, sf_index_within(number, 0, stage->items - 1), .exists = exists};
 }
 
 /* Sums over quotients of the item's number, as sf_set_grid explains. A dim whose stride continues
- * the previous dim's has a zero coefficient, and costs no division. */
+ * the previous dim's has a zero coefficient, and costs no division. In a loop, a quotient whose
+ * divisor divides the threads grows by a constant with each round. Those constants often cancel, as
+ * for twiddles that are the same in every round. */
 sf_index sf_evaluate(const sf_emitter *e, const sf_item *item, const sf_linear_map *linear,
                      int held, int j) {
     const sf_stage *stage = item->stage;
     sf_index sum = sf_index_constant(0);
-    int64_t divisor = 1, run_up = 0, lo = 0, hi = 0;
+    const int threads = e->pass->threads;
+    int64_t divisor = 1, run_up = 0, lo = 0, hi = 0, per_round = 0;
     for (int i = 0; i < stage->order_count; i++) {
         int64_t size = sf_local_size(e->schedule, stage->order[i], stage->owned);
         int64_t factor = linear->of[stage->order[i]];
         if (size == 1)
             continue;
-        if (factor != run_up)
-            sum = sf_index_mad(e->ir, sf_index_divide(e->ir, item->number, divisor),
-                               factor - run_up, sum);
+        if (factor != run_up) {
+            const int64_t growth = threads % divisor ? 0 : threads / divisor;
+            sf_index number = sf_index_mad(e->ir, item->round, growth ? 0 : threads, item->number);
+            sum =
+                sf_index_mad(e->ir, sf_index_divide(e->ir, number, divisor), factor - run_up, sum);
+            per_round += growth * (factor - run_up);
+        }
         divisor *= size;
         run_up = factor * size;
         *(factor < 0 ? &lo : &hi) += factor * (size - 1);
     }
-    sum = sf_index_within(sum, lo, hi);
+    sum = sf_index_within(sf_index_mad(e->ir, item->round, per_round, sum), lo, hi);
     if (stage->owned != SF_NONE && stage->owned != linear->local) {
         sf_index rank = sf_index_below(sf_ir_special(e->ir, SF_OP_RANK), e->pass->cluster);
         int64_t slice = sf_local_size(e->schedule, stage->owned, stage->owned);
@@ -181,6 +191,7 @@ void sf_load_table(const sf_emitter *e, const sf_item *item, int table, sf_index
         return;
     int bytes = place.count * sf_format_bytes(place.format);
     bool kept = early->rehearsing && early->count < SF_MAX_EARLY_LOADS &&
+                !sf_ir_depends(e->ir, index.ref, item->round.ref) &&
                 (early->registers_left -= bytes / 4) >= 0;
     place.reuse = kept ? SF_REUSE_SOON : SF_REUSE_LATER;
     sf_ref tables =

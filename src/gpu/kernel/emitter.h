@@ -39,7 +39,8 @@ typedef struct {
 typedef struct {
     const sf_stage *stage;
     sf_index number;
-    sf_ref exists; /* false in the idle threads of the last round */
+    sf_ref exists;  /* false in the idle threads of the last round */
+    sf_index round; /* in a loop over the rounds, where `number` is that of round 0 */
 } sf_item;
 
 /* One of the pass's own arguments. */

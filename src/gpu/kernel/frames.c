@@ -203,7 +203,7 @@ static void add_column(const sf_emitter *e, const tile_sums *tile, sf_index j, s
     sf_index elements[SF_MAX_HALO + 1];
     sf_ref windows[SF_MAX_HALO + 1], guards[SF_MAX_HALO + 1];
     for (int r = 0; r <= halo; r++) {
-        sf_item element = {&tile->along_frame, sf_index_plus(j, r * s->hop), exists};
+        sf_item element = {&tile->along_frame, sf_index_plus(j, r * s->hop), .exists = exists};
         guards[r] = sf_index_less(ir, element.number, s->length);
         elements[r] = sf_index_mad(ir, first_row, tile->line_stride,
                                    sf_evaluate(e, &element, &layout, SF_NONE, 0));

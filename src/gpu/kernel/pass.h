@@ -102,7 +102,8 @@ typedef struct {
     int32_t axis_count, loop_count;
     int32_t threads, resident_blocks, shared_limit; /* per block; per SM; bytes per block */
     int32_t cluster;                                /* blocks that share a tile */
-    int16_t exchange; /* the stage whose results move between the cluster's blocks */
+    uint8_t exchange; /* the stage whose results move between the cluster's blocks */
+    uint8_t loops;    /* over the rounds, where sf_stage_loops, instead of unrolling them */
     uint8_t open;     /* its strides and lengths are nominal: see open.h */
     /* In Rader's and Bluestein's stages, neighbouring threads differ in their line. They then share
      * their table entries, and Rader's permutation causes no bank conflicts among them. */

@@ -24,8 +24,8 @@ static void map_position(const sf_emitter *e, sf_location *at) {
     sf_index rest = sf_evaluate(e, at->item, &linear, SF_NONE, 0);
     sf_ref indices[4];
     sf_load_table(e, at->item, table,
-                  sf_index_plus(rest, at->j / 4 * e->schedule->tables.list[table].columns),
-                  at->item->exists, indices);
+                  sf_index_plus(rest, at->j / 4 * e->schedule->tables.list[table].columns), 0,
+                  indices);
     at->mapped = (sf_index){indices[at->j % 4], 0, 1, e->schedule->dims[port->mapped].size - 1};
 }
 
@@ -189,8 +189,20 @@ static sf_place place_of(const sf_emitter *e, const sf_location *at) {
         sf_linear_map linear = sf_layout_map(&s->layouts[at->port->layout]);
         bool remote = sf_port_is_remote(s, at->item->stage, at->side);
         int slice = remote ? sf_local_size(s, at->port->held, at->port->held) : SF_MAX_RADIX;
+        /* Rader's position comes last, and so costs each value a single instruction. */
+        int64_t permuted = 0;
+        if (at->port->map == SF_MAP_PERMUTED) {
+            permuted = linear.of[at->port->mapped];
+            linear.of[at->port->mapped] = 0;
+        }
         place = sf_shared_place(e, at->port->layout, sf_index_at(e, at, &linear, at->j % slice),
                                 remote ? at->j / slice : SF_NONE);
+        if (permuted)
+            place.address = sf_ir_op(
+                e->ir, SF_OP_MAD, sf_index_value(e->ir, at->mapped, SF_I32),
+                sf_ir_i32(e->ir,
+                          permuted * sf_layout_element_bytes(s, &s->layouts[at->port->layout])),
+                place.address);
     }
     place.guard = at->guard;
     return place;

@@ -14,13 +14,16 @@ typedef struct {
 
 /* The compiler would load each table entry just before its use, where the thread waits behind other
  * warps' memory traffic every time. So a dry run of the stage, of which only the table loads
- * survive, is emitted before the preceding barrier. */
+ * survive, is emitted before the preceding barrier. A loop gets those that all its rounds share. */
 static void load_tables_early(const sf_emitter *e, const sf_stage *stage) {
     *e->early = (sf_early_loads){.registers_left = sf_registers_for_tables(e->schedule, stage)};
     e->early->rehearsing = true;
-    for (int round = 0; round < sf_stage_rounds(e->schedule, stage) && e->early->registers_left > 0;
-         round++) {
+    const int rounds = sf_stage_rounds(e->schedule, stage);
+    const bool loops = sf_stage_loops(e->schedule, stage);
+    for (int round = 0; round < (loops ? 1 : rounds) && e->early->registers_left > 0; round++) {
         sf_item item = sf_item_of(e, stage, round);
+        if (loops)
+            item.round = sf_index_below(sf_ir_get(e->ir, sf_ir_variable(e->ir, SF_I32)), rounds);
         sf_complex values[SF_MAX_RADIX] = {0};
         sf_rehearse_port(e, &item, sf_read_side(e->pass));
         sf_act(e, &item, values);
@@ -41,9 +44,8 @@ static void read_round(const sf_emitter *e, const sf_stage *stage, int round, sf
 }
 
 /* With `loaded` false it reads the values too, which then needs no guards. */
-static void finish_round(const sf_emitter *e, phase *p, const sf_stage *stage, int round,
-                         sf_complex *values, bool loaded) {
-    sf_item item = sf_item_of(e, stage, round);
+static void finish_round(const sf_emitter *e, phase *p, sf_item item, sf_complex *values,
+                         bool loaded) {
     bool partial = !sf_ir_is(e->ir, item.exists, 1);
     if (partial) {
         settle_barrier(e, p);
@@ -65,6 +67,23 @@ static void finish_round(const sf_emitter *e, phase *p, const sf_stage *stage, i
         sf_ir_end(e->ir);
 }
 
+/* The threads that have no item in the last round leave early. */
+static void loop_over_rounds(const sf_emitter *e, phase *p, sf_complex *values) {
+    sf_ir *ir = e->ir;
+    const sf_stage *stage = p->stages;
+    const int rounds = sf_stage_rounds(e->schedule, stage), threads = e->pass->threads;
+    sf_item item = sf_item_of(e, stage, 0);
+    sf_ref counter = sf_ir_variable_of(ir, sf_ir_i32(ir, 0)), loop = sf_ir_loop(ir);
+    sf_ref round = sf_ir_get(ir, counter);
+    item.round = sf_index_below(round, rounds);
+    sf_index number = sf_index_mad(ir, sf_index_below(round, rounds + 1), threads,
+                                   stage->items % threads ? item.number : sf_index_constant(0));
+    sf_ir_if(ir, sf_index_less(ir, number, stage->items));
+    finish_round(e, p, item, values, false);
+    sf_ir_set(ir, counter, sf_ir_op2(ir, SF_OP_ADD, round, sf_ir_i32(ir, 1)));
+    sf_ir_repeat(ir, loop);
+}
+
 static void emit_phase(const sf_emitter *e, phase *p) {
     const sf_schedule *s = e->schedule;
     const sf_stage *main = &p->stages[0], *beside = p->count > 1 ? &p->stages[1] : NULL;
@@ -81,7 +100,10 @@ static void emit_phase(const sf_emitter *e, phase *p) {
         sf_ir_sync(e->ir, SF_OP_ARRIVE, SF_ORDERS_NOTHING);
     for (int round = 0; round < beside_rounds; round++)
         read_round(e, beside, round, &beside_values[round]);
-    for (int first = 0; first < rounds; first += together) {
+    const bool loops = sf_stage_loops(s, main);
+    if (loops)
+        loop_over_rounds(e, p, values);
+    for (int first = 0; first < rounds && !loops; first += together) {
         int count = (int)sf_min(together, rounds - first);
         for (int i = 0; i < count && early; i++)
             read_round(e, main, first + i, &values[i * radix]);
@@ -92,10 +114,10 @@ static void emit_phase(const sf_emitter *e, phase *p) {
             sf_ir_sync(e->ir, SF_OP_ARRIVE,
                        e->pass->reversed ? SF_ORDERS_ALL : SF_ORDERS_OWN_SHARED);
         for (int i = 0; i < count; i++)
-            finish_round(e, p, main, first + i, &values[i * radix], early);
+            finish_round(e, p, sf_item_of(e, main, first + i), &values[i * radix], early);
     }
     for (int round = 0; round < beside_rounds; round++)
-        finish_round(e, p, beside, round, &beside_values[round], true);
+        finish_round(e, p, sf_item_of(e, beside, round), &beside_values[round], true);
 }
 
 /* The phase that reads or writes a framed signal is written twice, so that only the few tiles at

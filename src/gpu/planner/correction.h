@@ -16,14 +16,16 @@ enum { SF_MEMORY_PART, SF_OTHER_PART, SF_PARTS };
 typedef struct {
     double us;
     double part_us[SF_PARTS]; /* if only the memory limited the kernel, and if it did not */
-    double issue, doubles, l1, l2, memory, latency; /* each limit, over the time of a block */
+    double issue, doubles, l1, l2, fetch, memory,
+        latency; /* each limit, over the time of a block */
     /* Blocks per SM, in all and at once; the L2's miss rate; bytes between pipelined passes. */
     double waves, resident, misses, under_way;
-    double l1_bytes, pressure, instructions, late_loads; /* pressure: registers needed / allowed */
+    double l1_bytes, pressure, late_loads; /* pressure: registers needed / allowed */
+    double instructions, text;             /* that a warp runs, and that the kernel has */
     int load_groups;
 } sf_estimate;
 
-enum { SF_FEATURES = 79, SF_NEURONS = 64, SF_NETWORKS = 4 };
+enum { SF_FEATURES = 117, SF_NEURONS = 96, SF_NETWORKS = 4 };
 
 typedef struct {
     float weights[SF_FEATURES + 1][SF_NEURONS]; /* the last feature is always 1 */
@@ -33,12 +35,14 @@ typedef struct {
 /* Fitted to measurements by tools/calibration/fit.sh. */
 extern const sf_network sf_fitted_networks[SF_NETWORKS];
 
+/* features.c */
 void sf_list_features(float *features, const sf_gpu *gpu, const sf_schedule *schedule,
                       const sf_work *work, const sf_estimate *estimate);
 
 typedef struct {
     float neurons[SF_NEURONS];
-    float outputs[SF_PARTS]; /* a part is scaled by (1 + output / 2)^2, about exp(output) */
+    float outputs[SF_PARTS];
+    double roots[SF_PARTS]; /* 1 + output / 2; its square, about exp(output), scales the part */
     double part_us[SF_PARTS], us;
 } sf_network_state;
 

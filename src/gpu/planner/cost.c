@@ -31,7 +31,8 @@ void sf_disturb_model(sf_model *model, sf_coefficients *coefficients) {
 typedef struct {
     double issue, doubles, l1, l2, memory;
     double serial;       /* in which one warp could do its share */
-    double instructions; /* in the kernel's text */
+    double instructions; /* that a warp runs */
+    double text;         /* the instructions in the kernel */
     double late_loads;   /* from tables, for which no register was free beforehand */
     int load_groups, rounds;
 } demand;
@@ -55,7 +56,9 @@ static void add_stages(demand *d, const sf_model *model, const sf_schedule *s,
                   c->table_wavefront * w->table_wavefronts +
                   c->conflict_wavefront * w->conflict_wavefronts +
                   c->remote_sector * w->remote_sectors * (pass->reversed ? c->remote_read : 1));
-        d->instructions += rounds * (double)(w->arithmetic + w->other_instructions);
+        const double instructions = w->arithmetic + w->other_instructions;
+        d->instructions += rounds * instructions;
+        d->text += (sf_stage_loops(s, stage) ? 1 : rounds) * instructions;
         int entry_registers = sf_format_bytes(pass->working) / 2;
         int64_t early = sf_max(0, sf_registers_for_tables(s, stage) / entry_registers);
         d->late_loads += sf_greater(0, rounds * w->table_loads - (double)early);
@@ -165,6 +168,13 @@ static double latency_of(const sf_model *model, const sf_schedule *s, const sf_w
            c->serial_byte * (work->sides[0].bytes + work->sides[1].bytes);
 }
 
+/* An SM caches about 2000 instructions. It fetches those of a longer kernel anew for each block,
+ * whose warps keep together, at less than one in a cycle. That limits blocks of few warps. */
+static double fetch_cycles(const sf_coefficients *c, const sf_pass *pass, const demand *d) {
+    const double load = fourth(d->text * (double)sf_max(1, pass->pipelined) / c->code_reach);
+    return c->code_miss * d->text * load / (1 + load);
+}
+
 static double l1_bytes_left(const sf_gpu *gpu, double resident, int shared_bytes) {
     double spare = gpu->shared_per_sm - resident * (shared_bytes + SF_RESERVED_SHARED);
     return LEAST_L1_BYTES + CARVEOUT_UNIT * floor(sf_greater(0, spare) / CARVEOUT_UNIT);
@@ -197,7 +207,7 @@ static double kernel_cycles(const sf_model *model, const sf_pass *pass, const sf
     if (pass->cluster > 1)
         cycles *= 1 + c->cluster_size * sf_ceil_log2(pass->cluster) +
                   c->idle_sms * pass->cluster / (4 * e->resident);
-    return cycles + c->code_fetch * e->instructions +
+    return cycles + c->code_fetch * e->text +
            (pass->pipelined ? (c->launch + c->pipeline_launch) / pass->pipelined : c->launch);
 }
 
@@ -216,17 +226,23 @@ sf_estimate sf_estimate_pass(const sf_model *model, const sf_schedule *schedule,
                  sf_registers_allowed(pass->threads, pass->resident_blocks);
     demand d = demand_of(model, schedule, work, &e);
     e.instructions = d.instructions;
+    e.text = d.text;
     e.load_groups = d.load_groups;
     e.late_loads = d.late_loads;
     /* An SM has four schedulers, and the one with the most warps sets the pace. */
     double warps = e.resident * pass->threads / SF_WARP;
     d.issue *= 1 + c->warp_imbalance * (4 * ceil(warps / 4) / warps - 1);
 
-    double slowdown =
-        1 + c->spill * sf_greater(0, e.pressure - 1) + c->squeeze * fourth(e.pressure) +
-        c->code_size * fourth(d.instructions / 4096) / (1 + fourth(d.instructions / 8192));
-    double limits[] = {d.issue * slowdown, d.doubles * slowdown,       d.l1 * slowdown, d.l2,
-                       c->block_launch,    d.memory * e.waves / blocks};
+    double slowdown = 1 + c->spill * sf_greater(0, e.pressure - 1) +
+                      c->squeeze * fourth(e.pressure) +
+                      c->code_size * fourth(d.text / 4096) / (1 + fourth(d.text / 8192));
+    double limits[] = {d.issue * slowdown,
+                       d.doubles * slowdown,
+                       d.l1 * slowdown,
+                       d.l2,
+                       fetch_cycles(c, pass, &d),
+                       c->block_launch,
+                       d.memory * e.waves / blocks};
     const int memory = SF_COUNT(limits) - 1;
     const double latency = latency_of(model, schedule, work, &d, e.misses) * slowdown / e.resident;
     const double cycles =
@@ -234,13 +250,13 @@ sf_estimate sf_estimate_pass(const sf_model *model, const sf_schedule *schedule,
     const double other_cycles =
         kernel_cycles(model, pass, &e, blend(limits, memory, c->sum_of_limits), latency);
 
-    double *shares[] = {&e.issue, &e.doubles, &e.l1, &e.l2};
+    double *shares[] = {&e.issue, &e.doubles, &e.l1, &e.l2, &e.fetch};
     for (int i = 0; i < SF_COUNT(shares); i++)
         *shares[i] = limits[i] * blocks / cycles;
     e.memory = limits[memory] * blocks / cycles;
     e.latency = latency * blocks / cycles;
     e.us = cycles / gpu->megahertz *
-           (1 + model->code_price * d.instructions * (double)sf_max(1, pass->pipelined));
+           (1 + model->code_price * d.text * (double)sf_max(1, pass->pipelined));
     e.part_us[SF_MEMORY_PART] = e.us * e.memory;
     e.part_us[SF_OTHER_PART] = e.us * other_cycles / cycles;
     return e;

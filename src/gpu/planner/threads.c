@@ -9,6 +9,9 @@ enum { MOST_THREADS = 1024 };
  * each other's loads. */
 enum { USUALLY_PREFETCH = 1, PERHAPS_PREFETCH = 6 };
 
+/* Loops are tried where fetching instructions takes this share of a block's time. */
+static const double least_fetch_share = 0.25;
+
 static int blocks_that_fit(const sf_gpu *gpu, int threads, int shared_bytes) {
     int64_t blocks = sf_min(gpu->blocks_per_sm, gpu->threads_per_sm / threads);
     return (int)sf_min(blocks, gpu->shared_per_sm / (shared_bytes + SF_RESERVED_SHARED));
@@ -53,6 +56,23 @@ static void try_prefetch(const sf_thread_search *search, sf_pass *trial, sf_tili
     }
 }
 
+/* Loops only pay where the unrolled kernel overflows the instruction cache. Clusters and pipelined
+ * passes wait for other things. */
+static void try_loops(const sf_thread_search *search, sf_pass *trial, sf_tiling *best) {
+    const sf_schedule *s = search->schedule;
+    try_prefetch(search, trial, best);
+    if (!search->careful || trial->cluster > 1 || trial->pipelined)
+        return;
+    bool may_loop = false;
+    for (int i = 0; i < s->stage_count; i++)
+        may_loop = may_loop || sf_stage_may_loop(s, &s->stages[i]);
+    if (may_loop && sf_estimate_pass(search->model, s, search->work).fetch > least_fetch_share) {
+        trial->loops = true;
+        try_prefetch(search, trial, best);
+        trial->loops = false;
+    }
+}
+
 /* Tries as many blocks as their registers allow, and one more if that is a near miss. A careful
  * search also tries one fewer. */
 static void try_resident_blocks(const sf_thread_search *search, sf_pass *trial, sf_tiling *best) {
@@ -79,7 +99,7 @@ static void try_resident_blocks(const sf_thread_search *search, sf_pass *trial, 
         trial->resident_blocks = blocks;
         trial->shared_limit = (int32_t)sf_min(gpu->shared_per_block,
                                               gpu->shared_per_sm / blocks - SF_RESERVED_SHARED);
-        try_prefetch(search, trial, best);
+        try_loops(search, trial, best);
     }
 }
 

@@ -13,13 +13,17 @@
 #include "gpu/planner/threads.h"
 #include "gpu/planner/tile_batch.h"
 
-enum { KB = 1024, SHORTLIST = 24, FINALISTS = 3, REMEMBERED = 512 };
+enum { KB = 1024, SHORTLIST = 48, FINALISTS = 3, REMEMBERED = 512 };
 
 /* The two choices of direct_table_bytes. */
 enum { SMALL_TABLE = 256, LARGE_TABLE = 8 * KB };
 
 /* What the formula rates this much above the best is not shortlisted. */
 static const double margin = 1.12;
+
+/* That of an exhaustive search, which also takes twice the entries. The formula is at its worst on
+ * the large tiles of a single pass. */
+static const double wide_margin = 1.2;
 
 /* A pass with clusters takes at least the time of this many copies. */
 static const double least_cluster_copies = 1.2;
@@ -250,7 +254,9 @@ void sf_rate_tiling(sf_tiling *tiling, const sf_model *model) {
 static void choose_from_shortlist(const search *s, sf_tiling *winner) {
     sf_tiling tilings[SHORTLIST];
     int count = 0;
-    for (; count < SHORTLIST && s->shortlist[count].us < margin * s->shortlist[0].us; count++)
+    const bool is_exhaustive = s->untiled->thorough && s->model->code_price == 0;
+    const double most_us = (is_exhaustive ? wide_margin : margin) * s->shortlist[0].us;
+    for (; count < SHORTLIST / (is_exhaustive ? 1 : 2) && s->shortlist[count].us < most_us; count++)
         evaluate(&tilings[count], s, &s->shortlist[count].at, true);
     for (int round = 0; round < (s->untiled->thorough ? SHORTLIST : FINALISTS) && round < count;
          round++) {
