@@ -12,7 +12,7 @@
 #include "base/os.h"
 #include "fit.h"
 
-enum { MOST_FILES = 8, UPDATES = 160000 };
+enum { MOST_FILES = 8, UPDATES = 200000 };
 
 #define COUNT_IN(coefficients) ((int)(sizeof(coefficients) / sizeof(double)))
 

@@ -17,9 +17,9 @@ typedef struct {
     double us;
     double part_us[SF_PARTS]; /* if only the memory limited the kernel, and if it did not */
     double issue, doubles, l1, l2, fetch, memory,
-        latency; /* each limit, over the time of a block */
-    /* Blocks per SM, in all and at once; the L2's miss rate; bytes between pipelined passes. */
-    double waves, resident, misses, under_way;
+        latency;                    /* each limit, over the time of a block */
+    double waves, blocks, resident; /* blocks per SM: in the mean, in the fullest, and at once */
+    double misses, under_way;       /* the L2's miss rate; bytes between pipelined passes */
     double l1_bytes, pressure, late_loads; /* pressure: registers needed / allowed */
     double instructions, text;             /* that a warp runs, and that the kernel has */
     int load_groups;

@@ -175,6 +175,11 @@ static double fetch_cycles(const sf_coefficients *c, const sf_pass *pass, const 
     return c->code_miss * d->text * load / (1 + load);
 }
 
+/* A cluster lies within one GPC. Those differ in size, so that some of their SMs stay idle. */
+static int sms_for(const sf_gpu *gpu, int cluster) {
+    return cluster > 2 ? gpu->sms - gpu->sms / 16 : gpu->sms;
+}
+
 static double l1_bytes_left(const sf_gpu *gpu, double resident, int shared_bytes) {
     double spare = gpu->shared_per_sm - resident * (shared_bytes + SF_RESERVED_SHARED);
     return LEAST_L1_BYTES + CARVEOUT_UNIT * floor(sf_greater(0, spare) / CARVEOUT_UNIT);
@@ -202,7 +207,7 @@ static demand demand_of(const sf_model *model, const sf_schedule *s, const sf_wo
 static double kernel_cycles(const sf_model *model, const sf_pass *pass, const sf_estimate *e,
                             double busy, double latency) {
     const sf_coefficients *c = model->coefficients;
-    double cycles = ceil(e->waves) * blend((double[]){busy, latency}, 2, c->sum_with_latency);
+    double cycles = e->blocks * blend((double[]){busy, latency}, 2, c->sum_with_latency);
     cycles *= 1 + c->small_l1 * LEAST_L1_BYTES / e->l1_bytes;
     if (pass->cluster > 1)
         cycles *= 1 + c->cluster_size * sf_ceil_log2(pass->cluster) +
@@ -218,7 +223,7 @@ sf_estimate sf_estimate_pass(const sf_model *model, const sf_schedule *schedule,
     const sf_pass *pass = schedule->pass;
     sf_estimate e = {.waves = work->blocks / gpu->sms,
                      .under_way = bytes_under_way(model, pass, work)};
-    double blocks = ceil(e.waves);
+    const double blocks = e.blocks = ceil(work->blocks / sms_for(gpu, pass->cluster));
     e.resident = sf_lesser(blocks, pass->resident_blocks);
     e.l1_bytes = l1_bytes_left(gpu, e.resident, schedule->shared_bytes);
     e.misses = pass_miss_rate(model, pass, work, e.under_way);

@@ -19,8 +19,8 @@ static float *list_limits(float *f, const sf_gpu *gpu, const sf_estimate *e) {
                              e->fetch, e->memory,  e->latency, e->misses};
     for (int i = 0; i < SF_COUNT(shares); i++)
         *f++ = (float)shares[i];
-    *f++ = octaves(sf_lesser(ceil(e->waves) / e->resident, 16));
-    *f++ = (float)(e->waves / ceil(e->waves));
+    *f++ = octaves(sf_lesser(e->blocks / e->resident, 16));
+    *f++ = (float)(e->waves / e->blocks);
     *f++ = (float)sf_lesser(e->under_way / gpu->l2_bytes, 1.5);
     *f++ = octaves(e->l1_bytes);
     *f++ = (float)sf_lesser(e->pressure, 1.6);
