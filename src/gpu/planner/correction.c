@@ -5,19 +5,34 @@
 
 #include "base/number.h"
 
+/* This takes much of a search. It skips the features that are zero, sums as many neurons at once as
+ * there are registers for, and is spelt out as vectors, because compilers interchange its loops. */
+static void sum_inputs(float *neurons, const sf_network *network, const float *features) {
+    typedef float four __attribute__((vector_size(16)));
+    enum { VECTORS = 12 };
+    _Static_assert(SF_NEURONS % (4 * VECTORS) == 0, "the neurons make whole groups");
+    int inputs[SF_FEATURES], count = 0;
+    for (int i = 0; i < SF_FEATURES; i++) {
+        inputs[count] = i;
+        count += features[i] != 0;
+    }
+    for (int first = 0; first < SF_NEURONS; first += 4 * VECTORS) {
+        four sums[VECTORS], weights;
+        memcpy(sums, &network->weights[SF_FEATURES][first], sizeof sums);
+        for (const int *i = inputs; i < inputs + count; i++) {
+#pragma GCC unroll 12
+            for (int v = 0; v < VECTORS; v++) {
+                memcpy(&weights, &network->weights[*i][first + 4 * v], sizeof weights);
+                sums[v] += features[*i] * weights;
+            }
+        }
+        memcpy(neurons + first, sums, sizeof sums);
+    }
+}
+
 void sf_run_network(sf_network_state *state, const sf_network *network, const float *features,
                     const double *part_us) {
-    /* Spelt out as vectors, because compilers interchange these loops and lose the speed. */
-    typedef float four __attribute__((vector_size(16)));
-    four vectors[SF_NEURONS / 4], weights;
-    memcpy(vectors, network->weights[SF_FEATURES], sizeof vectors);
-    for (int i = 0; i < SF_FEATURES; i++) {
-        for (int v = 0; v < SF_NEURONS / 4; v++) {
-            memcpy(&weights, &network->weights[i][4 * v], sizeof weights);
-            vectors[v] += features[i] * weights;
-        }
-    }
-    memcpy(state->neurons, vectors, sizeof state->neurons);
+    sum_inputs(state->neurons, network, features);
     for (int n = 0; n < SF_NEURONS; n++)
         state->neurons[n] = state->neurons[n] > 0 ? state->neurons[n] : 0;
     double fourths = 0;
