@@ -119,6 +119,14 @@ static float code_price_of(const sf_problem *p) {
                                                                : 1 / 1500.0F;
 }
 
+/* A plan with clusters needs a fallback without them. Where that cannot be prebuilt, it doubles the
+ * searching and the compiling, which a small problem does not repay. Only clusters may keep to a
+ * limit on the scratch, though. */
+static bool avoids_clusters(const sf_problem *p, const sf_gpu *gpu) {
+    return sf_prebuilt_for(gpu->arch)->count == 0 && bytes_of(p) < small_bytes &&
+           p->scratch_limit == SIZE_MAX;
+}
+
 static skipfft_status plan_by_default(sf_gpu_plan *plan, skipfft_effort *effort,
                                       const sf_problem *p, const sf_device *device, bool mirrors,
                                       bool on_disk) {
@@ -139,7 +147,10 @@ static skipfft_status plan_by_default(sf_gpu_plan *plan, skipfft_effort *effort,
         skipfft_set_error_message("%s", message);
     }
     *effort = SKIPFFT_EFFORT_TUNED;
-    return sf_tuned_plan(plan, p, device, code_price_of(p), on_disk);
+    sf_device allowed = *device;
+    if (avoids_clusters(p, gpu))
+        allowed.gpu.max_cluster = 1;
+    return sf_tuned_plan(plan, p, &allowed, code_price_of(p), on_disk);
 }
 
 static skipfft_status plan_with_model(sf_gpu_plan *plan, skipfft_effort *effort,

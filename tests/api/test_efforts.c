@@ -10,7 +10,7 @@
 typedef struct {
     skipfft_status status;
     skipfft_effort effort;
-    bool generic;
+    bool generic, has_clusters;
 } choice;
 
 static choice choose(const char *text, skipfft_effort effort) {
@@ -26,6 +26,7 @@ static choice choose(const char *text, skipfft_effort effort) {
         CHECK_OK(skipfft_plan_describe(plan, SKIPFFT_TEXT_SUMMARY, &summary))) {
         c.effort = info.effort;
         c.generic = strstr(summary, "generic");
+        c.has_clusters = strstr(summary, "blocks");
         skipfft_text_free(summary);
     }
     skipfft_plan_destroy(plan);
@@ -73,6 +74,12 @@ static void the_default_tunes_to_keep_a_scratch_limit(void) {
     const char *text = "c2c f32 65536 in_place scratch_limit=1 arch=sm_90";
     CHECK_STATUS(choose(text, SKIPFFT_EFFORT_INSTANT).status, SKIPFFT_SCRATCH_TOO_SMALL);
     CHECK(takes(text, SKIPFFT_EFFORT_DEFAULT, SKIPFFT_EFFORT_TUNED));
+}
+
+/* Whether the build has prebuilt kernels or not. */
+static void a_small_problem_takes_no_clusters(void) {
+    const choice c = choose("c2c f32 10000 arch=sm_100", SKIPFFT_EFFORT_DEFAULT);
+    CHECK(c.status == SKIPFFT_OK && !c.has_clusters);
 }
 
 static bool skips_without_sm_90(void) {
@@ -170,6 +177,7 @@ int main(int argc, char **argv) {
     TEST_ADD(the_variable_overrides_only_the_default, TEST_ALONE);
     TEST_ADD(the_default_compiles_for_a_smooth_shape_unless_it_is_small, 0);
     TEST_ADD(the_default_tunes_to_keep_a_scratch_limit, 0);
+    TEST_ADD(a_small_problem_takes_no_clusters, 0);
     TEST_ADD(a_power_of_two_is_prebuilt_where_that_costs_no_pass, 0);
     TEST_ADD(images_with_short_sides_need_no_compiling, 0);
     TEST_ADD(nearly_smooth_images_compile_where_prebuilt_kernels_are_slow, 0);
