@@ -1,8 +1,8 @@
 /* Loading a module waits for all work in the context, and so does the first use of each kernel in
- * it, as the driver loads those lazily. Loading everything takes about 60 ms and 20 MB of the GPU's
- * memory, so a program that plans while its GPU is idle gets only what it needs. But one that has
- * had to wait twice evidently plans while it works. It then gets all the rest, at that moment when
- * the GPU has just run dry, and waits no more. */
+ * it, as the driver loads those lazily. Loading everything takes about 80 ms and up to 33 MB of the
+ * GPU's memory, so a program that plans while its GPU is idle gets only what it needs. But one that
+ * has had to wait twice evidently plans while it works. It then gets all the rest, at that moment
+ * when the GPU has just run dry, and waits no more. */
 #include "gpu/runtime/modules.h"
 
 #include <stdatomic.h>
