@@ -22,7 +22,7 @@
     X(early_twiddles, pass->ahead_length > 0)                                                      \
     X(rader, pass->axes[0].method == SF_RADER)                                                     \
     X(lines_first, pass->lines_first)                                                              \
-    X(loops, pass->loops)                                                                          \
+    X(rolled, pass->rolled)                                                                        \
     X(exchanged_sides, !pass->generic && planned->passes[i].tiling.grid.exchanges_sides)           \
     X(generic_real_nyquist_apart,                                                                  \
       pass->generic == SF_GENERIC_REAL && pass->sides[SF_SPECTRUM].nyquist_apart)                  \

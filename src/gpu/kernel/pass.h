@@ -103,7 +103,7 @@ typedef struct {
     int32_t threads, resident_blocks, shared_limit; /* per block; per SM; bytes per block */
     int32_t cluster;                                /* blocks that share a tile */
     uint8_t exchange; /* the stage whose results move between the cluster's blocks */
-    uint8_t loops;    /* over the rounds, where sf_stage_loops, instead of unrolling them */
+    uint8_t rolled;   /* the stages that may do so loop over their rounds: see sf_stage_may_roll */
     uint8_t open;     /* its strides and lengths are nominal: see open.h */
     /* In Rader's and Bluestein's stages, neighbouring threads differ in their line. They then share
      * their table entries, and Rader's permutation causes no bank conflicts among them. */

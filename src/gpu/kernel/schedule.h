@@ -153,14 +153,14 @@ static inline bool sf_stage_rearranges(const sf_schedule *schedule, const sf_sta
 /* Unrolled rounds overlap their loads and their arithmetic, but a loop may let the kernel fit the
  * instruction cache. It takes a stage that works in place, with a butterfly that is long enough to
  * pay for the branch. */
-static inline bool sf_stage_may_loop(const sf_schedule *schedule, const sf_stage *stage) {
+static inline bool sf_stage_may_roll(const sf_schedule *schedule, const sf_stage *stage) {
     return stage->ports[sf_read_side(schedule->pass)].layout != SF_NONE &&
            sf_stage_radix(schedule, stage) >= 8 && sf_stage_rounds(schedule, stage) > 1 &&
            !sf_stage_rearranges(schedule, stage);
 }
 
-static inline bool sf_stage_loops(const sf_schedule *schedule, const sf_stage *stage) {
-    return schedule->pass->loops && sf_stage_may_loop(schedule, stage);
+static inline bool sf_stage_is_rolled(const sf_schedule *schedule, const sf_stage *stage) {
+    return schedule->pass->rolled && sf_stage_may_roll(schedule, stage);
 }
 
 static inline int sf_layout_element_bytes(const sf_schedule *schedule, const sf_layout *layout) {

@@ -19,10 +19,10 @@ static void load_tables_early(const sf_emitter *e, const sf_stage *stage) {
     *e->early = (sf_early_loads){.registers_left = sf_registers_for_tables(e->schedule, stage)};
     e->early->rehearsing = true;
     const int rounds = sf_stage_rounds(e->schedule, stage);
-    const bool loops = sf_stage_loops(e->schedule, stage);
-    for (int round = 0; round < (loops ? 1 : rounds) && e->early->registers_left > 0; round++) {
+    const bool rolled = sf_stage_is_rolled(e->schedule, stage);
+    for (int round = 0; round < (rolled ? 1 : rounds) && e->early->registers_left > 0; round++) {
         sf_item item = sf_item_of(e, stage, round);
-        if (loops)
+        if (rolled)
             item.round = sf_index_below(sf_ir_get(e->ir, sf_ir_variable(e->ir, SF_I32)), rounds);
         sf_complex values[SF_MAX_RADIX] = {0};
         sf_rehearse_port(e, &item, sf_read_side(e->pass));
@@ -100,10 +100,10 @@ static void emit_phase(const sf_emitter *e, phase *p) {
         sf_ir_sync(e->ir, SF_OP_ARRIVE, SF_ORDERS_NOTHING);
     for (int round = 0; round < beside_rounds; round++)
         read_round(e, beside, round, &beside_values[round]);
-    const bool loops = sf_stage_loops(s, main);
-    if (loops)
+    const bool rolled = sf_stage_is_rolled(s, main);
+    if (rolled)
         loop_over_rounds(e, p, values);
-    for (int first = 0; first < rounds && !loops; first += together) {
+    for (int first = 0; first < rounds && !rolled; first += together) {
         int count = (int)sf_min(together, rounds - first);
         for (int i = 0; i < count && early; i++)
             read_round(e, main, first + i, &values[i * radix]);

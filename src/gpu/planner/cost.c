@@ -58,7 +58,7 @@ static void add_stages(demand *d, const sf_model *model, const sf_schedule *s,
                   c->remote_sector * w->remote_sectors * (pass->reversed ? c->remote_read : 1));
         const double instructions = w->arithmetic + w->other_instructions;
         d->instructions += rounds * instructions;
-        d->text += (sf_stage_loops(s, stage) ? 1 : rounds) * instructions;
+        d->text += (sf_stage_is_rolled(s, stage) ? 1 : rounds) * instructions;
         int entry_registers = sf_format_bytes(pass->working) / 2;
         int64_t early = sf_max(0, sf_registers_for_tables(s, stage) / entry_registers);
         d->late_loads += sf_greater(0, rounds * w->table_loads - (double)early);

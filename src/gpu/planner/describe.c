@@ -52,7 +52,7 @@ void sf_describe_pass(const sf_pass *pass, const sf_grid *grid, sf_text *text) {
         sf_print(text, ", buffered out");
     if (pass->lines_first)
         sf_print(text, ", lines first");
-    if (pass->loops)
+    if (pass->rolled)
         sf_print(text, ", looped");
     if (pass->fused.twisted_length)
         sf_print(text, ", twisted");

@@ -68,7 +68,7 @@ static float *list_block(float *f, const sf_gpu *gpu, const sf_schedule *s, cons
     *f++ = pass->reversed;
     *f++ = pass->ragged;
     *f++ = pass->lines_first;
-    *f++ = pass->loops;
+    *f++ = pass->rolled;
     *f++ = pass->sides[sf_read_side(pass)].reuse == SF_REUSE_SOON;
     return f;
 }

@@ -63,13 +63,13 @@ static void try_loops(const sf_thread_search *search, sf_pass *trial, sf_tiling 
     try_prefetch(search, trial, best);
     if (!search->careful || trial->cluster > 1 || trial->pipelined)
         return;
-    bool may_loop = false;
+    bool may_roll = false;
     for (int i = 0; i < s->stage_count; i++)
-        may_loop = may_loop || sf_stage_may_loop(s, &s->stages[i]);
-    if (may_loop && sf_estimate_pass(search->model, s, search->work).fetch > least_fetch_share) {
-        trial->loops = true;
+        may_roll = may_roll || sf_stage_may_roll(s, &s->stages[i]);
+    if (may_roll && sf_estimate_pass(search->model, s, search->work).fetch > least_fetch_share) {
+        trial->rolled = true;
         try_prefetch(search, trial, best);
-        trial->loops = false;
+        trial->rolled = false;
     }
 }
 
