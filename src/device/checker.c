@@ -8,7 +8,7 @@
 enum { BANKS = 32, WORD = 4 };
 
 /* Who last touched a word: a thread, or several of one block, or several blocks. A store to a peer
- * is SENT, and not even its own thread sees it before it is received. */
+ * or a bulk load is SENT, and not even its own thread sees it before it is received. */
 typedef struct {
     int32_t time;
     int16_t thread, block;
@@ -85,6 +85,8 @@ skipfft_status sf_check_sent(sf_checker *checker, sf_ref at, const int32_t *acti
 }
 
 static skipfft_status receive(sf_checker *checker, sf_ref at) {
+    if (checker->ir->cluster == 1 && checker->expected > checker->block_barrier)
+        return fault("an mbarrier that is set up too late", at, 0);
     for (int block = 0; block < checker->ir->cluster; block++)
         if (!checker->expected || checker->missing_bytes[block] != 0)
             return fault("a block that waits for other bytes than it was sent", at,
@@ -100,8 +102,9 @@ skipfft_status sf_check_barrier(sf_checker *checker, sf_ref at, const int32_t *a
     for (int t = 0; t < checker->ir->threads * checker->ir->cluster; t++)
         if (!active[t])
             return fault("a barrier that not all threads reach", at, t);
-    if (inst->op == SF_OP_BARRIER) {
-        checker->block_barrier = ++checker->clock;
+    if (inst->op == SF_OP_BARRIER || inst->op == SF_OP_BULK_FENCE) {
+        *(inst->op == SF_OP_BARRIER ? &checker->block_barrier : &checker->bulk_fence) =
+            ++checker->clock;
         return SKIPFFT_OK;
     }
     if (inst->op == SF_OP_RECEIVE)
@@ -255,4 +258,42 @@ skipfft_status sf_check_access(sf_checker *checker, sf_ref at, const int32_t *ac
                                            sf_ceil_log2(SF_SECTOR_BYTES));
     }
     return SKIPFFT_OK;
+}
+
+/* ---- Bulk copies ---- */
+
+/* The engine sees only those stores of threads that a fence and then a barrier have followed. */
+static skipfft_status check_image(sf_checker *c, sf_ref at, int thread, uint64_t first,
+                                  uint64_t end) {
+    const sf_inst *inst = &c->ir->insts[at];
+    const bool loads = inst->op == SF_OP_BULK_LOAD;
+    if (end > (uint64_t)c->ir->shared_bytes)
+        return fault("an access beyond shared memory", at, thread);
+    if (loads)
+        SF_TRY(sf_check_expect(c, at, (uint32_t)(8 * inst->imm), 0));
+    if (c->expected && c->mbarrier < end && first < c->mbarrier + MBARRIER_BYTES)
+        return fault("an access to an mbarrier", at, thread);
+    const touch now = {++c->clock, (int16_t)(loads ? SENT : thread), 0};
+    for (struct sf_history *word = &c->words[first / WORD]; word < &c->words[end / WORD]; word++) {
+        SF_TRY(touch_word(c, at, thread, word, now, loads));
+        if (!loads && (word->written.time > c->bulk_fence || c->bulk_fence > c->block_barrier))
+            return fault("a race in shared memory", at, thread);
+    }
+    return SKIPFFT_OK;
+}
+
+skipfft_status sf_check_bulk(sf_checker *checker, sf_ref at, int thread, uint64_t global,
+                             uint32_t bytes, uint32_t shared) {
+    const sf_op op = checker->ir->insts[at].op;
+    const bool stores = op == SF_OP_BULK_STORE;
+    if (bytes == 0 || (global | bytes | (op == SF_OP_BULK_PREFETCH ? 0 : shared)) % SF_BULK_UNIT)
+        return fault("a misaligned access", at, thread);
+    if (!is_within(checker->ranges, global, (int)bytes, stores))
+        return fault(stores ? "a store out of bounds" : "a load out of bounds", at, thread);
+    if (op == SF_OP_BULK_PREFETCH)
+        return SKIPFFT_OK;
+    checker->traffic->global_bytes += bytes;
+    checker->traffic->sector_bytes +=
+        sf_round_up((int64_t)(global % SF_SECTOR_BYTES + bytes), SF_SECTOR_BYTES);
+    return check_image(checker, at, thread, shared, (uint64_t)shared + bytes);
 }

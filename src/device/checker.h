@@ -20,13 +20,13 @@ typedef struct {
     struct sf_history *words; /* of shared memory */
 
     /* The clock counts accesses and barriers. What came before one is ordered with what follows. */
-    int32_t clock, block_barrier, cluster_barrier, arrival, last_remote;
+    int32_t clock, block_barrier, cluster_barrier, bulk_fence, arrival, last_remote;
     int32_t overwrite_barrier, overwrite_arrival; /* which do not order a peer's later loads */
     bool arrived, peers_exist;
     sf_ref last_remote_at;
 
-    /* Of stores to peers: when they were expected and received, where in a block they are counted,
-     * and how many bytes each block still waits for. */
+    /* Of stores to peers, or of a bulk load: when they were expected and received, where in a block
+     * they are counted, and how many bytes each block still waits for. */
     int32_t expected, received;
     uint32_t mbarrier;
     int32_t missing_bytes[SF_MOST_PEERS];
@@ -47,6 +47,8 @@ skipfft_status sf_check_expect(sf_checker *checker, sf_ref at, uint32_t mbarrier
 /* After sf_check_access, for a store to a peer. */
 skipfft_status sf_check_sent(sf_checker *checker, sf_ref at, const int32_t *active,
                              const uint64_t *addresses, const uint32_t *mbarriers);
+skipfft_status sf_check_bulk(sf_checker *checker, sf_ref at, int thread, uint64_t global,
+                             uint32_t bytes, uint32_t shared);
 skipfft_status sf_check_counter(const sf_checker *checker, sf_ref at, uint64_t address);
 
 #endif

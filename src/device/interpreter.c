@@ -161,6 +161,22 @@ static skipfft_status access_memory(const machine *m, sf_ref ref) {
     return SKIPFFT_OK;
 }
 
+static skipfft_status copy_in_bulk(const machine *m, sf_ref ref) {
+    const sf_inst *inst = &m->ir->insts[ref];
+    const uint64_t *addresses = values(m, inst->arg[0]);
+    const uint32_t *bytes = values(m, inst->arg[1]), *offsets = values(m, inst->arg[2]);
+    for (int t = 0; t < m->threads; t++) {
+        if (!mask_at(m, m->depth)[t])
+            continue;
+        SF_TRY(sf_check_bulk(m->checker, ref, t, addresses[t], bytes[t], offsets[t]));
+        if (inst->op == SF_OP_BULK_LOAD)
+            memcpy(m->shared + offsets[t], (const void *)(uintptr_t)addresses[t], bytes[t]);
+        if (inst->op == SF_OP_BULK_STORE)
+            memcpy((void *)(uintptr_t)addresses[t], m->shared + offsets[t], bytes[t]);
+    }
+    return SKIPFFT_OK;
+}
+
 /* Blocks run one at a time, in order, so an unmet wait is a deadlock. */
 static skipfft_status use_counter(const machine *m, sf_ref ref) {
     const sf_inst *inst = &m->ir->insts[ref];
@@ -205,6 +221,9 @@ static skipfft_status execute(machine *m, sf_ref ref) {
         break;
     case SF_OP_LOAD:
     case SF_OP_STORE: return access_memory(m, ref);
+    case SF_OP_BULK_LOAD:
+    case SF_OP_BULK_STORE:
+    case SF_OP_BULK_PREFETCH: return copy_in_bulk(m, ref);
     case SF_OP_SIGNAL:
     case SF_OP_AWAIT: return use_counter(m, ref);
     case SF_OP_END: m->depth--; break;
@@ -212,6 +231,7 @@ static skipfft_status execute(machine *m, sf_ref ref) {
         return sf_check_expect(m->checker, ref, *(const uint32_t *)values(m, inst->arg[0]),
                                *(const int32_t *)values(m, inst->arg[1]));
     case SF_OP_RECEIVE:
+    case SF_OP_BULK_FENCE:
     case SF_OP_BARRIER:
     case SF_OP_ARRIVE:
     case SF_OP_WAIT: return sf_check_barrier(m->checker, ref, mask_at(m, m->depth));

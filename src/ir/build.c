@@ -234,6 +234,12 @@ void sf_ir_store(sf_ir *ir, sf_place place, const sf_ref *values) {
         append(ir, inst);
 }
 
+void sf_ir_bulk(sf_ir *ir, sf_op op, sf_ref global, sf_ref bytes, sf_ref shared, int32_t mbarrier) {
+    append(ir, (sf_inst){.op = op,
+                         .arg = {global, bytes, op == SF_OP_BULK_PREFETCH ? 0 : shared},
+                         .imm = op == SF_OP_BULK_LOAD ? mbarrier / 8 : 0});
+}
+
 static void open_region(sf_ir *ir, sf_op op, sf_ref condition) {
     sf_ref region = append(ir, (sf_inst){.op = op, .arg = {condition}});
     ir->open[++ir->depth] = region;

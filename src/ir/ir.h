@@ -45,10 +45,14 @@ typedef enum { SF_VOID, SF_BOOL, SF_I32, SF_I64, SF_F32, SF_F64 } sf_type;
     X(LOAD, "load", 0)     /* the first value; zero where the guard is false */                    \
     X(PART, "part", 0)     /* a further value of the load before it */                             \
     X(STORE, "store", 1)                                                                           \
-    X(PREFETCH, "prefetch", 1) /* address a into the L2, if it is one */                           \
-    X(SIGNAL, "signal", 1)     /* publishes earlier stores and raises the counter at a */          \
-    X(AWAIT, "await", 1)       /* until the counter at a reaches b */                              \
-    X(VARIABLE, "variable", 0) /* a register that only SET writes and only GET reads */            \
+    X(BULK_LOAD, "bulk.load", 1) /* see sf_ir_bulk */                                              \
+    X(BULK_STORE, "bulk.store", 1)                                                                 \
+    X(BULK_PREFETCH, "bulk.prefetch", 1)                                                           \
+    X(BULK_FENCE, "bulk.fence", 1) /* a BULK_STORE after a later barrier sees earlier stores */    \
+    X(PREFETCH, "prefetch", 1)     /* address a into the L2, if it is one */                       \
+    X(SIGNAL, "signal", 1)         /* publishes earlier stores and raises the counter at a */      \
+    X(AWAIT, "await", 1)           /* until the counter at a reaches b */                          \
+    X(VARIABLE, "variable", 0)     /* a register that only SET writes and only GET reads */        \
     X(GET, "get", 0)                                                                               \
     X(SET, "set", 1) /* variable a to b */                                                         \
     X(LOOP, "loop", 1)                                                                             \
@@ -174,6 +178,13 @@ sf_ref sf_ir_convert(sf_ir *ir, sf_type type, sf_ref value);
 void sf_ir_load(sf_ir *ir, sf_place place, sf_ref *values);
 void sf_ir_store(sf_ir *ir, sf_place place, const sf_ref *values);
 
+/* One thread has `bytes` of global memory copied from or to shared memory, or brought into the L2.
+ * The bytes and both addresses are multiples of the unit. A BULK_STORE waits until it has read the
+ * shared memory. A BULK_LOAD sets up an mbarrier at that offset in shared memory, from which the
+ * block must RECEIVE the bytes after a barrier. */
+enum { SF_BULK_UNIT = 16 };
+void sf_ir_bulk(sf_ir *ir, sf_op op, sf_ref global, sf_ref bytes, sf_ref shared, int32_t mbarrier);
+
 /* A value made inside a region is undefined for the threads that skipped it. */
 void sf_ir_if(sf_ir *ir, sf_ref condition);
 void sf_ir_else(sf_ir *ir);
@@ -183,7 +194,7 @@ sf_ref sf_ir_loop(sf_ir *ir);
 void sf_ir_repeat(sf_ir *ir, sf_ref loop);
 
 sf_ref sf_ir_variable(sf_ir *ir, sf_type type);
-/* BARRIER, ARRIVE, WAIT, GRID_RELEASE or GRID_WAIT. */
+/* BARRIER, BULK_FENCE, ARRIVE, WAIT, GRID_RELEASE or GRID_WAIT. */
 void sf_ir_sync(sf_ir *ir, sf_op op, int imm);
 void sf_ir_receive(sf_ir *ir, sf_ref mbarrier);
 

@@ -208,6 +208,16 @@ static const char *pattern(const writer *w, const sf_inst *inst) {
     case SF_OP_LESS: return "setp.lt.S D, A, B;";
     case SF_OP_EQUAL: return "setp.eq.S D, A, B;";
     case SF_OP_SELECT: return "selp.T D, B, C, A;";
+    case SF_OP_BULK_LOAD:
+        return "mbarrier.init.shared::cta.b64 [tile+I], 1;\nfence.mbarrier_init.release.cluster;\n"
+               "mbarrier.arrive.expect_tx.shared::cta.b64 _, [tile+I], B;\n"
+               "cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes "
+               "[C], [A], B, [tile+I];";
+    case SF_OP_BULK_STORE:
+        return "cp.async.bulk.global.shared::cta.bulk_group [A], [C], B;\n"
+               "cp.async.bulk.commit_group;\ncp.async.bulk.wait_group.read 0;";
+    case SF_OP_BULK_PREFETCH: return "cp.async.bulk.prefetch.L2.global [A], B;";
+    case SF_OP_BULK_FENCE: return "fence.proxy.async.shared::cta;";
     case SF_OP_PREFETCH: return "prefetch.global.L2 [A];";
     case SF_OP_SIGNAL: return "red.release.gpu.global.add.u32 [A], 1;";
     case SF_OP_AWAIT:
@@ -229,9 +239,10 @@ static const char *pattern(const writer *w, const sf_inst *inst) {
                           "fence.mbarrier_init.release.cluster;"
                         : NULL;
     case SF_OP_RECEIVE:
-        return w->sends ? "spinN:\nmbarrier.try_wait.parity.shared::cta.b64 %q0, [A], 0;\n"
-                          "@!%q0 bra spinN;"
-                        : "barrier.cluster.arrive.aligned;\nbarrier.cluster.wait.aligned;";
+        return w->sends || w->ir->cluster == 1
+                   ? "spinN:\nmbarrier.try_wait.parity.shared::cta.b64 %q0, [A], 0;\n"
+                     "@!%q0 bra spinN;"
+                   : "barrier.cluster.arrive.aligned;\nbarrier.cluster.wait.aligned;";
     /* An arrival with a release waits for all the thread's accesses to reach the L2. For those to
      * its own shared memory a block's fence is enough: it assembles to the same MEMBAR as
      * PTX 8.6's fence.release.sync_restrict::shared::cta.cluster, which is meant for this. */
@@ -283,7 +294,7 @@ void sf_ptx_header(const sf_ptx_target *target, sf_text *text) {
     else
         sf_print(text, ".version 8.%d\n.target sm_%d\n.address_size 64\n", can_send(target),
                  (int)sf_min(target->arch, 90));
-    sf_print(text, ".extern .shared .align 16 .b8 tile[];\n");
+    sf_print(text, ".extern .shared .align 128 .b8 tile[];\n");
 }
 
 void sf_ptx_kernel(const sf_ir *ir, const char *name, const sf_ptx_target *target, sf_text *text) {

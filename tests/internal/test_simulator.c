@@ -176,6 +176,54 @@ static void read_without_receiving(sf_ir *ir, bool faulty) {
     exchange(ir, faulty ? NOT_RECEIVED : NO_FAULT);
 }
 
+/* ---- The same with bulk copies, there and back ---- */
+
+typedef enum { SOUND, UNREADY, UNRECEIVED, UNFENCED, OFF_UNIT, TOO_LONG } bulk_fault;
+
+static void copy_in_bulk(sf_ir *ir, sf_op op, int array, int bytes) {
+    only_below(ir, 1);
+    sf_ir_bulk(ir, op, sf_ir_param(ir, SF_I64, array), sf_ir_i32(ir, bytes),
+               sf_ir_special(ir, SF_OP_SHARED), BYTES + SF_BULK_UNIT);
+    sf_ir_end(ir);
+}
+
+static void reverse_in_bulk(sf_ir *ir, bulk_fault fault) {
+    ir->shared_bytes = BYTES + 2 * SF_BULK_UNIT;
+    copy_in_bulk(ir, SF_OP_BULK_LOAD, INPUT, BYTES - (fault == OFF_UNIT) * WORD);
+    if (fault != UNREADY)
+        barrier(ir);
+    if (fault != UNRECEIVED)
+        sf_ir_receive(ir, sf_ir_i32(ir, BYTES + SF_BULK_UNIT));
+    sf_ref value;
+    sf_ir_load(ir, in_shared(ir, mirrored_index(ir)), &value);
+    barrier(ir);
+    sf_ir_store(ir, in_shared(ir, own_index(ir)), &value);
+    if (fault != UNFENCED)
+        sf_ir_sync(ir, SF_OP_BULK_FENCE, 0);
+    barrier(ir);
+    copy_in_bulk(ir, SF_OP_BULK_STORE, OUTPUT, BYTES + (fault == TOO_LONG) * SF_BULK_UNIT);
+}
+
+static void wait_on_an_unready_mbarrier(sf_ir *ir, bool faulty) {
+    reverse_in_bulk(ir, faulty ? UNREADY : SOUND);
+}
+
+static void read_before_the_bulk_load_ends(sf_ir *ir, bool faulty) {
+    reverse_in_bulk(ir, faulty ? UNRECEIVED : SOUND);
+}
+
+static void bulk_store_without_a_fence(sf_ir *ir, bool faulty) {
+    reverse_in_bulk(ir, faulty ? UNFENCED : SOUND);
+}
+
+static void bulk_load_of_part_of_a_unit(sf_ir *ir, bool faulty) {
+    reverse_in_bulk(ir, faulty ? OFF_UNIT : SOUND);
+}
+
+static void bulk_store_past_the_end(sf_ir *ir, bool faulty) {
+    reverse_in_bulk(ir, faulty ? TOO_LONG : SOUND);
+}
+
 /* ---- Running them ---- */
 
 typedef struct planted_fault {
@@ -247,6 +295,11 @@ int main(int argc, char **argv) {
         {NAMED(expect_a_word_too_many), "other bytes than it was sent"},
         {NAMED(send_over_what_the_peer_is_writing), "a race"},
         {NAMED(read_without_receiving), "a race"},
+        {NAMED(wait_on_an_unready_mbarrier), "set up too late"},
+        {NAMED(read_before_the_bulk_load_ends), "a race"},
+        {NAMED(bulk_store_without_a_fence), "a race"},
+        {NAMED(bulk_load_of_part_of_a_unit), "misaligned"},
+        {NAMED(bulk_store_past_the_end), "a store out of bounds"},
     };
     test_begin(argc, argv);
     for (size_t i = 0; i < COUNT_OF(faults); i++)

@@ -18,10 +18,16 @@
     X(three_pipelined, pass->pipelined == 3)                                                       \
     X(ring, pass->sides[SF_SIGNAL].ring)                                                           \
     X(whole_lines, pass->sides[SF_SPECTRUM].buffered == SF_BUFFERED_ALIGNED)                       \
+    X(bulk_signal, sf_is_bulk(pass, SF_SIGNAL) && pass->ragged)                                    \
+    X(bulk_spectrum, sf_is_bulk(pass, SF_SPECTRUM) && pass->ragged)                                \
+    X(bulk_real, sf_is_bulk(pass, sf_written_side(pass)) && pass->halved && pass->reversed)        \
+    X(bulk_prefetch, sf_is_bulk(pass, sf_read_side(pass)) && pass->prefetch_distance)              \
     X(prefetch, pass->prefetch_distance > 0)                                                       \
     X(early_twiddles, pass->ahead_length > 0)                                                      \
     X(rader, pass->axes[0].method == SF_RADER)                                                     \
     X(lines_first, pass->lines_first)                                                              \
+    X(rolled_cluster, pass->rolled && pass->cluster > 1)                                           \
+    X(rolled_pipeline, pass->rolled && pass->pipelined)                                            \
     X(rolled, pass->rolled)                                                                        \
     X(exchanged_sides, !pass->generic && planned->passes[i].tiling.grid.exchanges_sides)           \
     X(generic_real_nyquist_apart,                                                                  \

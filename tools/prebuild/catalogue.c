@@ -88,7 +88,7 @@ static sf_untiled_pass *derive(wish_list *w, skipfft_desc desc, sf_partition par
     sf_untiled_pass *untiled = add(w);
     sf_lay_out_digits(&digits, subproblems, &partition);
     sf_derive_pass(untiled, &planned, &digits, index);
-    untiled->thorough = true;
+    untiled->pass.open = untiled->thorough = true;
     if (untiled->free_count > 1)
         untiled->most_lines = (int32_t)sf_min(2 * MOST_COLUMNS, untiled->free[0].count / 2);
     return untiled;
@@ -280,7 +280,6 @@ static void tile(void *shared, int index) {
         sf_tiling tiling;
         sf_find_tiling(&tiling, &model, untiled, INFINITY);
         require(isfinite(tiling.us) && tiling.pass.axis_count <= 2, "cannot tile a pass");
-        tiling.pass.open = true;
         tiling.pass.ragged = tiling.pass.axis_count > 1;
         /* A prefetch follows the nominal strides, which are near the true ones only in rows. */
         if (sf_is_open_stride(&tiling.pass, 0, sf_read_side(pass)))

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "base/number.h"
+#include "device/gpu.h"
 #include "gpu/kernel/linear_map.h"
 
 /* The banks serve 128 bytes at once, to as many neighbouring threads as that takes. */
@@ -22,7 +23,7 @@ static arrangement arrangement_of(const sf_schedule *s, const sf_layout *layout)
     for (int d = 0; d < s->dim_count; d++)
         if (layout->dims >> d & 1)
             a.dims[a.count++] = (int8_t)d;
-    sf_sort_dims(s, a.dims, a.count, SF_SIGNAL);
+    sf_sort_dims(s, a.dims, a.count, layout->image_of == SF_SPECTRUM ? SF_SPECTRUM : SF_SIGNAL);
     /* Accesses to another block must coalesce, so the dim that is split among blocks goes last. */
     for (int i = 0; i + 1 < a.count; i++) {
         if (a.dims[i] == layout->owned) {
@@ -46,14 +47,15 @@ static void apply(const sf_schedule *s, const arrangement *a, sf_layout *layout)
 
 static void total_bytes(sf_schedule *s) {
     int64_t bytes[2] = {0, 0};
+    const bool has_mbarrier = s->pass->cluster > 1 || sf_is_bulk(s->pass, sf_read_side(s->pass));
     for (int l = 0; l < s->layout_count; l++) {
         const sf_layout *layout = &s->layouts[l];
         int64_t needed = (int64_t)layout->elements * sf_layout_element_bytes(s, layout);
+        needed += layout->image_of == SF_NONE ? 0 : SF_CACHE_LINE_BYTES; /* for its shift */
         bytes[layout->spare] = sf_max(bytes[layout->spare], sf_round_up(needed, 16));
     }
     s->tile_bytes = (int32_t)bytes[0];
-    s->shared_bytes =
-        (int32_t)(bytes[0] + bytes[1]) + (s->pass->cluster > 1 ? SF_MBARRIER_BYTES : 0);
+    s->shared_bytes = (int32_t)(bytes[0] + bytes[1]) + (has_mbarrier ? SF_MBARRIER_BYTES : 0);
 }
 
 /* Rader's order looks random to the banks, whatever the layout. Threads that differ only in their
@@ -69,19 +71,6 @@ static float permuted_conflicts(const sf_schedule *s, const sf_stage *stage, con
         lines *= sf_local_size(s, order[i], stage->owned);
     const double positions = 1 + (double)(banks - sf_gcd(lines, banks)) / (double)lines;
     return (float)(5.1 - 4.1 / sqrt(sqrt(positions)));
-}
-
-void sf_layouts_pack(sf_schedule *schedule) {
-    for (int l = 0; l < schedule->layout_count; l++) {
-        arrangement a = arrangement_of(schedule, &schedule->layouts[l]);
-        apply(schedule, &a, &schedule->layouts[l]);
-    }
-    total_bytes(schedule);
-    for (sf_stage *stage = schedule->stages; stage < schedule->stages + schedule->stage_count;
-         stage++)
-        for (int side = SF_SIGNAL; side <= SF_SPECTRUM; side++)
-            stage->conflicts[side] =
-                permuted_conflicts(schedule, stage, stage->order, &stage->ports[side]);
 }
 
 /* ---- Counting conflicts ---- */
@@ -145,6 +134,26 @@ static float port_conflicts(const sf_schedule *s, const sf_stage *stage, const i
                                (int)sf_min(banks, stage->items - first), banks);
     }
     return (float)sf_greater(permuted, (double)cycles / SAMPLED_GROUPS);
+}
+
+/* Padding will remove most conflicts, but not Rader's, nor those in an image. */
+static float lasting_conflicts(const sf_schedule *s, const sf_stage *stage, int side) {
+    const sf_port *port = &stage->ports[side];
+    return port->layout != SF_NONE && sf_port_is_outer(s, stage, side)
+               ? port_conflicts(s, stage, stage->order, side)
+               : permuted_conflicts(s, stage, stage->order, port);
+}
+
+void sf_layouts_pack(sf_schedule *schedule) {
+    for (int l = 0; l < schedule->layout_count; l++) {
+        arrangement a = arrangement_of(schedule, &schedule->layouts[l]);
+        apply(schedule, &a, &schedule->layouts[l]);
+    }
+    total_bytes(schedule);
+    for (sf_stage *stage = schedule->stages; stage < schedule->stages + schedule->stage_count;
+         stage++)
+        for (int side = SF_SIGNAL; side <= SF_SPECTRUM; side++)
+            stage->conflicts[side] = lasting_conflicts(schedule, stage, side);
 }
 
 static void other_order(const sf_schedule *s, const sf_stage *stage, int8_t *order) {
@@ -226,7 +235,7 @@ void sf_layouts_pad(sf_schedule *schedule) {
     int32_t room = schedule->pass->shared_limit - (schedule->shared_bytes - schedule->tile_bytes);
     room = (int32_t)sf_min(room / 16 * 16, schedule->tile_bytes + schedule->tile_bytes / 3);
     for (int l = 0; l < schedule->layout_count; l++)
-        if (!schedule->layouts[l].spare)
+        if (!schedule->layouts[l].spare && schedule->layouts[l].image_of == SF_NONE)
             pad(schedule, l, room / sf_layout_element_bytes(schedule, &schedule->layouts[l]));
     total_bytes(schedule);
     for (int i = 0; i < schedule->stage_count; i++)

@@ -52,8 +52,8 @@ typedef struct {
 } sf_axis;
 
 /* A buffered side is copied through shared memory in address order, so that accesses coalesce. An
- * aligned copy also starts every warp on a cache line. */
-typedef enum { SF_UNBUFFERED, SF_BUFFERED, SF_BUFFERED_ALIGNED } sf_buffering;
+ * aligned copy also starts every warp on a cache line. For a bulk copy, see bulk.h. */
+typedef enum { SF_UNBUFFERED, SF_BUFFERED, SF_BUFFERED_ALIGNED, SF_BULK } sf_buffering;
 
 /* An array in global memory that the pass reads or writes. */
 typedef struct {
@@ -164,6 +164,10 @@ static inline int sf_read_side(const sf_pass *pass) {
 
 static inline int sf_written_side(const sf_pass *pass) {
     return pass->reversed ? SF_SIGNAL : SF_SPECTRUM;
+}
+
+static inline bool sf_is_bulk(const sf_pass *pass, int side) {
+    return pass->sides[side].buffered == SF_BULK;
 }
 
 static inline int32_t sf_axis_length(const sf_pass *pass, int axis, int side) {

@@ -217,7 +217,7 @@ static sf_complex adjust(const sf_emitter *e, const sf_location *at, sf_complex 
 
 static sf_term with_factor(const sf_emitter *e, const sf_item *item, int side, sf_term x,
                            int slot) {
-    if (item->stage->ports[side].layout != SF_NONE || !e->pass->sides[side].signs)
+    if (!sf_port_is_outer(e->schedule, item->stage, side) || !e->pass->sides[side].signs)
         return x;
     return sf_term_multiply(e->ir, x, sf_argument(e, e->type, slot));
 }

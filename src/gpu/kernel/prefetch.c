@@ -2,7 +2,7 @@
  * earlier block prefetches that tile into the L2 while it computes. */
 #include "device/gpu.h"
 #include "gpu/kernel/arguments.h"
-#include "gpu/kernel/emitter.h"
+#include "gpu/kernel/bulk.h"
 
 /* The tile's input as runs of adjacent bytes. */
 typedef struct {
@@ -35,6 +35,10 @@ void sf_prefetch(const sf_emitter *e, sf_ref tile) {
         return;
     sf_ref later = sf_ir_op2(ir, SF_OP_ADD, tile, sf_ir_i32(ir, pass->prefetch_distance));
     later = sf_ir_op2(ir, SF_OP_MIN, later, sf_argument(e, SF_I32, SF_SLOT_LAST_TILE));
+    if (sf_is_bulk(pass, sf_read_side(pass))) {
+        sf_prefetch_in_bulk(e, later);
+        return;
+    }
     sf_ref start = sf_tile_address(e, later, sf_read_side(pass));
 
     runs r = runs_of(pass);

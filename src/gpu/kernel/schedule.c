@@ -42,8 +42,11 @@ static int add_dim(builder *b, sf_dim dim) {
 
 static int add_layout(builder *b, uint32_t dims, bool spare) {
     int l = claim(b, &b->schedule->layout_count, SF_MAX_LAYOUTS);
-    b->schedule->layouts[l] =
-        (sf_layout){.dims = dims, .owned = (int16_t)b->owned, .real = b->real, .spare = spare};
+    b->schedule->layouts[l] = (sf_layout){.dims = dims,
+                                          .owned = (int16_t)b->owned,
+                                          .image_of = SF_NONE,
+                                          .real = b->real,
+                                          .spare = spare};
     return l;
 }
 
@@ -166,7 +169,8 @@ static sf_stage *begin_stage(builder *b, int held, uint32_t dims) {
 }
 
 static bool still_fits(const builder *b, const sf_layout *layout) {
-    return layout->dims == b->present && layout->real == b->real && layout->owned == b->owned;
+    return layout->dims == b->present && layout->real == b->real && layout->owned == b->owned &&
+           layout->image_of == SF_NONE;
 }
 
 /* The results go to shared memory: where they came from, if the tile still has that shape. */
@@ -470,6 +474,15 @@ static void end_in_global_memory(builder *b) {
     }
 }
 
+/* The last stage writes the image, unless it has just made a layout that can become that. */
+static void end_in_image(builder *b) {
+    sf_schedule *s = b->schedule;
+    sf_stage *last = &s->stages[s->stage_count - 1];
+    if (last->ports[SF_SIGNAL].layout == b->layout)
+        b->layout = last->ports[SF_SPECTRUM].layout = (int16_t)add_layout(b, b->present, false);
+    s->layouts[b->layout].image_of = SF_SPECTRUM;
+}
+
 /* In a stage of Rader's or Bluestein's convolution, moves its own dims behind all others. */
 static void put_lines_first(const sf_schedule *s, sf_stage *stage) {
     const int held = stage->ports[SF_SIGNAL].held;
@@ -492,9 +505,10 @@ static void order_threads(sf_schedule *s) {
     for (int i = 0; i < s->stage_count; i++) {
         sf_stage *stage = &s->stages[i];
         const sf_port *spectrum = &stage->ports[SF_SPECTRUM];
-        bool by_spectrum = stage->ports[SF_SIGNAL].layout == SF_NONE
-                               ? spectrum->layout == SF_NONE && !s->pass->reversed
-                               : spectrum->layout == SF_NONE || spectrum->hermitian != SF_NONE;
+        bool by_spectrum =
+            stage->ports[SF_SIGNAL].layout == SF_NONE
+                ? spectrum->layout == SF_NONE && !s->pass->reversed
+                : sf_port_is_outer(s, stage, SF_SPECTRUM) || spectrum->hermitian != SF_NONE;
         sf_sort_dims(s, stage->order, stage->order_count, by_spectrum ? SF_SPECTRUM : SF_SIGNAL);
         if (stage->ports[SF_SIGNAL].layout == SF_NONE || spectrum->layout == SF_NONE)
             stage->fixed_order = true;
@@ -518,14 +532,18 @@ bool sf_schedule_build(sf_schedule *schedule, const sf_pass *pass) {
         add_axis_dims(&b, a);
     if (pass->cluster > 1 && !b.failed)
         choose_owners(&b);
-    if (pass->sides[SF_SIGNAL].buffered || pass->axes[0].method == SF_PASSIVE)
+    if (sf_is_bulk(pass, SF_SIGNAL)) {
+        b.layout = add_layout(&b, b.present, false);
+        schedule->layouts[b.layout].image_of = SF_SIGNAL;
+    } else if (pass->sides[SF_SIGNAL].buffered || pass->axes[0].method == SF_PASSIVE) {
         add_copy(&b, &pass->sides[SF_SIGNAL]);
+    }
     for (int a = 0; a < pass->axis_count && pass->axes[a].method != SF_PASSIVE && !b.failed; a++)
         add_axis(&b, a);
-    if (pass->sides[SF_SPECTRUM].buffered)
+    if (pass->sides[SF_SPECTRUM].buffered && !sf_is_bulk(pass, SF_SPECTRUM))
         add_copy(&b, &pass->sides[SF_SPECTRUM]);
     if (!b.failed)
-        end_in_global_memory(&b);
+        (sf_is_bulk(pass, SF_SPECTRUM) ? end_in_image : end_in_global_memory)(&b);
     if (b.failed)
         return false;
     for (int side = SF_SIGNAL; side <= SF_SPECTRUM; side++)

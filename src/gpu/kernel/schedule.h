@@ -18,7 +18,7 @@ enum {
     SF_MAX_STAGES = 20,
     SF_MAX_LAYOUTS = 12,
     SF_MAX_ACTIONS = 8,
-    SF_MBARRIER_BYTES = 16, /* after the layouts, in a block of a cluster */
+    SF_MBARRIER_BYTES = 16, /* after the layouts, for a cluster or a bulk copy */
     SF_MAX_HELD = 128,      /* the values that a thread may carry across a barrier */
 };
 
@@ -34,7 +34,8 @@ typedef struct {
     uint32_t dims; /* a bit for each */
     int32_t stride[SF_MAX_DIMS];
     int32_t elements;
-    int16_t owned; /* the dim of which each block of a cluster has a slice */
+    int16_t owned;    /* the dim of which each block of a cluster has a slice */
+    int16_t image_of; /* the side of which it is a bulk copy, or SF_NONE */
     bool real;
     bool spare; /* follows the tile, and holds Rader's elements 0 */
 } sf_layout;
@@ -135,6 +136,13 @@ static inline int32_t sf_local_size(const sf_schedule *schedule, int dim, int ow
 static inline bool sf_port_is_real(const sf_schedule *schedule, const sf_stage *stage, int side) {
     int layout = stage->ports[side].layout;
     return layout == SF_NONE ? schedule->pass->sides[side].real : schedule->layouts[layout].real;
+}
+
+/* Whether the port has the values that the pass reads or writes: in global memory, or as its image.
+ */
+static inline bool sf_port_is_outer(const sf_schedule *schedule, const sf_stage *stage, int side) {
+    int layout = stage->ports[side].layout;
+    return layout == SF_NONE || schedule->layouts[layout].image_of == side;
 }
 
 static inline bool sf_port_is_remote(const sf_schedule *schedule, const sf_stage *stage, int side) {

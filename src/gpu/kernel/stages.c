@@ -1,5 +1,6 @@
 #include "gpu/kernel/stages.h"
 
+#include "gpu/kernel/bulk.h"
 #include "gpu/kernel/frames.h"
 #include "gpu/kernel/registers.h"
 
@@ -176,6 +177,7 @@ static void await_values(const sf_emitter *e, bool exchanged) {
 /* In the order of the emitter's pass, from the `first` on. */
 static void emit_phases(const sf_emitter *e, phase *phases, int first, int count, sf_ref tile) {
     const sf_pass *pass = e->pass;
+    const bool loads_in_bulk = sf_is_bulk(pass, sf_read_side(pass));
     for (int i = first; i < count; i++) {
         int at = pass->reversed ? count - 1 - i : i;
         load_tables_early(e, phases[at].stages);
@@ -183,7 +185,10 @@ static void emit_phases(const sf_emitter *e, phase *phases, int first, int count
             sf_ir_sync(e->ir, SF_OP_GRID_WAIT, 0);
         else
             await_values(e, phases[pass->reversed ? at : at - 1].remote);
-        if (i == (count > 1) && pass->prefetch_distance)
+        if (i == 0 && loads_in_bulk)
+            sf_load_in_bulk(e);
+        /* As soon as the tile's own input has come. */
+        if (i == (count > 1 && !loads_in_bulk) && pass->prefetch_distance)
             sf_prefetch(e, tile);
         const int role = pass->fused.frames.role;
         const bool framed = at == 0 && (role == SF_FRAMES_CUT || role == SF_FRAMES_ADDED);
@@ -249,4 +254,6 @@ void sf_emit_tile(sf_ir *ir, const sf_schedule *schedule, int first_slot, sf_ref
         emit_there_and_back(&e, phases, count, tile);
     else
         emit_phases(&e, phases, 0, count, tile);
+    if (sf_is_bulk(pass, sf_written_side(pass)))
+        sf_store_in_bulk(&e);
 }

@@ -31,6 +31,7 @@ void sf_disturb_model(sf_model *model, sf_coefficients *coefficients) {
 typedef struct {
     double issue, doubles, l1, l2, memory;
     double serial;       /* in which one warp could do its share */
+    double engine;       /* for which the block waits on bulk copies */
     double instructions; /* that a warp runs */
     double text;         /* the instructions in the kernel */
     double late_loads;   /* from tables, for which no register was free beforehand */
@@ -68,6 +69,18 @@ static void add_stages(demand *d, const sf_model *model, const sf_schedule *s,
     }
     d->serial =
         c->serial_instruction * d->instructions * (pass->working == SF_FORMAT_F64 ? 1.5 : 1);
+}
+
+static void add_bulk_copies(demand *d, const sf_coefficients *c, const sf_pass *pass,
+                            const sf_work *work) {
+    for (int written = 0; written < 2; written++) {
+        if (!sf_is_bulk(pass, written ? sf_written_side(pass) : sf_read_side(pass)))
+            continue;
+        const double lines = work->sides[written].bytes / SF_CACHE_LINE_BYTES;
+        d->l1 += c->bulk_line * lines;
+        d->engine += written ? c->bulk_store_line * lines : c->bulk_load_line * lines;
+        d->load_groups += !written;
+    }
 }
 
 /* The factor on memory traffic for short runs, which waste DRAM bursts, and misaligned ones. */
@@ -163,7 +176,7 @@ static double latency_of(const sf_model *model, const sf_schedule *s, const sf_w
     return c->block_latency + d->load_groups * load + c->stage_latency * s->stage_count +
            c->round_latency * d->rounds + c->late_table_latency * d->late_loads +
            (s->pass->cluster > 1 ? c->cluster_latency : 0) +
-           (s->pass->pipelined ? c->pipeline_latency : 0) + blend(computing, 2, 0) +
+           (s->pass->pipelined ? c->pipeline_latency : 0) + blend(computing, 2, 0) + d->engine +
            c->serial_l1 * d->l1 + c->serial_sector * d->l2 +
            c->serial_byte * (work->sides[0].bytes + work->sides[1].bytes);
 }
@@ -191,6 +204,7 @@ static demand demand_of(const sf_model *model, const sf_schedule *s, const sf_wo
     const sf_pass *pass = s->pass;
     demand d = {0};
     add_stages(&d, model, s, work);
+    add_bulk_copies(&d, c, pass, work);
     add_memory(&d, model, work, e->misses, e->l1_bytes);
     if (pass->prefetch_distance) {
         double waiting = (double)pass->prefetch_distance * pass->cluster * work->sides[0].bytes;

@@ -19,8 +19,9 @@
     X(late_table_latency) X(warp_imbalance)                                                        \
     X(serial_instruction) X(serial_issue) X(serial_l1) X(serial_byte) X(serial_sector)             \
     X(prefetched_latency) X(prefetch_line) X(prefetch_crowding)                                    \
-    X(remote_sector) X(remote_read) X(cluster_latency) X(cluster_size) X(idle_sms)          \
-    X(pipeline_launch) X(pipeline_latency) X(pipeline_reach) X(pipeline_byte) X(ring_reach)                    \
+    X(remote_sector) X(remote_read) X(cluster_latency) X(cluster_size) X(idle_sms)                 \
+    X(pipeline_launch) X(pipeline_latency) X(pipeline_reach) X(pipeline_byte) X(ring_reach)        \
+    X(bulk_line) X(bulk_load_line) X(bulk_store_line)                                              \
     X(code_size) X(code_miss) X(code_reach) X(spill) X(squeeze) X(sum_of_limits) X(sum_with_latency)
 /* clang-format on */
 

@@ -47,9 +47,9 @@ void sf_describe_pass(const sf_pass *pass, const sf_grid *grid, sf_text *text) {
     sf_print(text, "%s; %" PRId64 " line%s", pass->axes[0].method == SF_PASSIVE ? "copy" : "",
              lines, lines == 1 ? "" : "s");
     if (pass->sides[sf_read_side(pass)].buffered)
-        sf_print(text, ", buffered in");
+        sf_print(text, sf_is_bulk(pass, sf_read_side(pass)) ? ", bulk in" : ", buffered in");
     if (pass->sides[sf_written_side(pass)].buffered)
-        sf_print(text, ", buffered out");
+        sf_print(text, sf_is_bulk(pass, sf_written_side(pass)) ? ", bulk out" : ", buffered out");
     if (pass->lines_first)
         sf_print(text, ", lines first");
     if (pass->rolled)

@@ -198,7 +198,7 @@ static float *list_side(float *f, const sf_schedule *s, const sf_side_work *work
     *f++ = octaves(work->stride_alignment);
     *f++ = octaves(work->warp_run_bytes);
     *f++ = octaves(sf_lesser(4096, work->run_bytes));
-    *f++ = own->buffered;
+    *f++ = sf_is_bulk(s->pass, side) ? 0 : own->buffered;
     *f++ = own->nyquist_apart;
     *f++ = s->pass->fused.trigs[side].end > 0;
     return f;

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "base/number.h"
+#include "gpu/kernel/bulk.h"
 #include "gpu/kernel/layout.h"
 #include "gpu/kernel/linear_map.h"
 #include "gpu/planner/factorization.h"
@@ -99,9 +100,14 @@ static void evaluate(sf_tiling *best, const search *s, const choice *c, bool car
     }
     trial.cluster = c->cluster;
     trial.lines_first = c->lines_first;
-    for (int side = SF_SIGNAL; side <= SF_SPECTRUM; side++)
-        trial.sides[side].buffered =
-            c->buffered[side] ? buffering_for(&trial, &best->grid, side) : SF_UNBUFFERED;
+    for (int side = SF_SIGNAL; side <= SF_SPECTRUM; side++) {
+        trial.sides[side].buffered = c->buffered[side] == SF_BUFFERED
+                                         ? buffering_for(&trial, &best->grid, side)
+                                         : c->buffered[side];
+        if (sf_is_bulk(&trial, side) &&
+            !sf_can_copy_in_bulk(s->model->gpu, &trial, side, sf_tile_run(&trial, side)))
+            return;
+    }
     if (trial.fused.frames.role == SF_FRAMES_ADDED)
         trial.sides[SF_SIGNAL].buffered = SF_BUFFERED;
     trial.direct_table_bytes = c->direct_table_bytes;
@@ -161,10 +167,12 @@ static void vary_factorizations(search *s, position *best) {
 }
 
 static void vary_buffering(search *s, position *best) {
-    for (int sides = 0; sides < 4 && s->untiled->pass.axis_count > 0; sides++) {
+    static const uint8_t ways[] = {SF_UNBUFFERED, SF_BUFFERED, SF_BULK};
+    const int count = SF_COUNT(ways);
+    for (int i = 0; i < count * count && s->untiled->pass.axis_count > 0; i++) {
         choice c = best->at;
-        c.buffered[SF_SIGNAL] = sides & 1;
-        c.buffered[SF_SPECTRUM] = (uint8_t)(sides >> 1);
+        c.buffered[SF_SIGNAL] = ways[i % count];
+        c.buffered[SF_SPECTRUM] = ways[i / count];
         try_choice(s, best, c);
     }
 }

@@ -149,6 +149,13 @@ static void count_global(sf_work *work, const sf_schedule *s, const sf_grid *gri
         work->stages[index].arithmetic += (float)(values * (side == sf_read_side(pass) ? 1 : 2));
 }
 
+/* The tile is one run. */
+static void count_bulk_copy(sf_side_work *side) {
+    side->bytes = side->run_bytes;
+    side->sectors = (side->bytes + side->misalignment) / SF_SECTOR_BYTES;
+    side->warp_run_bytes = 2 * SF_CACHE_LINE_BYTES;
+}
+
 /* ---- Stages ---- */
 
 /* An item's address takes a division for each dim that does not just continue the one before. They
@@ -202,6 +209,8 @@ static void count_port(sf_work *work, const sf_schedule *s, const sf_grid *grid,
         count_global(work, s, grid, index, side);
         return;
     }
+    if (sf_port_is_outer(s, stage, side) && s->pass->sides[side].signs)
+        w->arithmetic += values * (side == sf_read_side(s->pass) ? 1.0F : 2.0F);
     w->other_instructions += values;
     int element = sf_layout_element_bytes(s, &s->layouts[port->layout]);
     float wavefronts = values * SF_WARP * (float)element / SF_CACHE_LINE_BYTES;
@@ -330,8 +339,12 @@ void sf_count_work(sf_work *work, const sf_schedule *schedule, const sf_grid *gr
     work->blocks = (double)sf_tile_count(pass, grid) * pass->cluster;
     work->items = pass->loop_count ? (double)grid->loops[pass->loop_count - 1].count : 1;
     work->table_bytes = (float)table_bytes_of_block(schedule);
-    for (int side = SF_SIGNAL; side <= SF_SPECTRUM; side++)
-        work->sides[side == sf_written_side(pass)] = shape_of_tile(pass, grid, side);
+    for (int side = SF_SIGNAL; side <= SF_SPECTRUM; side++) {
+        sf_side_work *own = &work->sides[side == sf_written_side(pass)];
+        *own = shape_of_tile(pass, grid, side);
+        if (sf_is_bulk(pass, side))
+            count_bulk_copy(own);
+    }
     for (int i = 0; i < schedule->stage_count; i++) {
         work->stages[i] = (sf_stage_work){0};
         count_actions(&work->stages[i], schedule, &schedule->stages[i]);
