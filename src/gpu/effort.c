@@ -115,7 +115,7 @@ static bool loses_to_codelets(const sf_gpu_plan *plan, const sf_problem *p, cons
  * may cost a pass, but the kernels compile two or three times sooner. */
 static float code_price_of(const sf_problem *p) {
     return bytes_of(p) >= large_bytes                          ? 0
-           : !comes_from_data(p) && bytes_of(p) >= small_bytes ? 1 / 20000.0F
+           : !comes_from_data(p) && bytes_of(p) >= small_bytes ? 1 / 8000.0F
                                                                : 1 / 1500.0F;
 }
 

@@ -68,9 +68,45 @@ static sf_term dot(sf_ir *ir, sf_term a, sf_term b, sf_term c, sf_term d) {
     return sf_term_of(sf_ir_op(ir, SF_OP_MAD, factor, d.ref, addend));
 }
 
+static sf_term term_settle(sf_ir *ir, sf_term a) {
+    return !a.ref || is_unit(a.scale) ? a : sf_term_of(sf_term_value(ir, a, sf_ir_type(ir, a.ref)));
+}
+
+sf_complex sf_settle(sf_ir *ir, sf_complex a) {
+    sf_term re = term_settle(ir, a.re);
+    return (sf_complex){re, term_settle(ir, a.im)};
+}
+
 sf_complex sf_multiply(sf_ir *ir, sf_complex a, sf_complex b) {
+    /* Each part is used twice, and its factor would be applied each time. */
+    if (a.re.ref && a.im.ref && b.re.ref && b.im.ref)
+        a = sf_settle(ir, a);
     sf_term re = dot(ir, a.re, b.re, sf_term_scale(a.im, -1), b.im);
     return (sf_complex){re, dot(ir, a.im, b.re, a.re, b.im)};
+}
+
+static sf_term term_multiply_add(sf_ir *ir, sf_term a, sf_term b, sf_term c) {
+    if (!a.ref)
+        return c;
+    const sf_type type = sf_ir_type(ir, a.ref);
+    const sf_ref first = sf_term_value(ir, a, type), second = sf_term_value(ir, b, type);
+    return sf_term_of(sf_ir_op(ir, SF_OP_MAD, first, second, sf_term_value(ir, c, type)));
+}
+
+sf_complex sf_multiply_add(sf_ir *ir, sf_complex a, sf_complex b, sf_complex c) {
+    c.re = term_multiply_add(ir, a.re, b.re, c.re);
+    c.im = term_multiply_add(ir, a.im, b.re, c.im);
+    c.re = term_multiply_add(ir, sf_term_scale(a.im, -1), b.im, c.re);
+    c.im = term_multiply_add(ir, a.re, b.im, c.im);
+    return c;
+}
+
+/* sf_add would leave the factor 2 pending. */
+sf_complex sf_reflect(sf_ir *ir, sf_complex a, sf_complex centre) {
+    const sf_ref any = centre.re.ref ? centre.re.ref : centre.im.ref;
+    const sf_term two = sf_term_of(any ? sf_ir_float(ir, sf_ir_type(ir, any), 2) : 0);
+    const sf_term re = term_multiply_add(ir, centre.re, two, sf_term_scale(a.re, -1));
+    return (sf_complex){re, term_multiply_add(ir, centre.im, two, sf_term_scale(a.im, -1))};
 }
 
 sf_complex sf_adjust_bin(sf_ir *ir, sf_complex x, sf_ref mirrored, sf_ref real_bin, sf_ref halved) {

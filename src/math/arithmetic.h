@@ -48,7 +48,13 @@ static inline bool sf_is_zero(sf_complex a) {
 sf_complex sf_add(sf_ir *ir, sf_complex a, sf_complex b);
 sf_complex sf_subtract(sf_ir *ir, sf_complex a, sf_complex b);
 sf_complex sf_rotate(sf_ir *ir, sf_complex a, sf_root root);
+/* Applies the pending factors, but for signs. */
+sf_complex sf_settle(sf_ir *ir, sf_complex a);
 sf_complex sf_multiply(sf_ir *ir, sf_complex a, sf_complex b);
+/* a b + c, for a factor b without zero parts. */
+sf_complex sf_multiply_add(sf_ir *ir, sf_complex a, sf_complex b, sf_complex c);
+/* 2 centre - a */
+sf_complex sf_reflect(sf_ir *ir, sf_complex a, sf_complex centre);
 
 /* Hermitian symmetry: conjugates a mirrored bin, makes DC and Nyquist real, and may halve them. */
 sf_complex sf_adjust_bin(sf_ir *ir, sf_complex x, sf_ref mirrored, sf_ref real_bin, sf_ref halved);

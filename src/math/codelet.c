@@ -142,6 +142,24 @@ void sf_codelet(sf_ir *ir, int n, sf_complex *x) {
     }
 }
 
+void sf_layered_codelet(sf_ir *ir, int n, sf_complex *x, const sf_complex *powers) {
+    if (n == 1)
+        return;
+    sf_complex halves[2][SF_MAX_RADIX / 2];
+    for (int j = 0; j < n; j++)
+        halves[j % 2][j / 2] = x[j];
+    for (int i = 0; i < 2; i++)
+        sf_layered_codelet(ir, n / 2, halves[i], powers + 1);
+    for (int k = 0; k < n / 2; k++) {
+        /* The second quarter of the circle shares its products with the first. */
+        const int quarter = n > 2 && k >= n / 4 ? n / 4 : 0;
+        sf_complex twiddle = sf_rotate(ir, powers[0], sf_root_of_unity(k - quarter, n));
+        twiddle = sf_rotate(ir, sf_settle(ir, twiddle), sf_root_of_unity(quarter, n));
+        x[k] = sf_multiply_add(ir, halves[1][k], twiddle, halves[0][k]);
+        x[k + n / 2] = sf_reflect(ir, x[k], halves[0][k]);
+    }
+}
+
 static void composite_to_real(sf_ir *ir, split s, sf_complex *x) {
     sf_complex line[SF_MAX_RADIX] = {0}, between[SF_MAX_RADIX] = {0};
     for (int k1 = 0; k1 <= s.a / 2; k1++) {

@@ -11,6 +11,11 @@ void sf_codelet(sf_ir *ir, int n, sf_complex *x);
  * butterfly that keeps half its results. */
 void sf_codelet_to_real(sf_ir *ir, int n, sf_complex *x);
 
+/* The DFT of x[j] w^j, for a power of two n, as layers of radix 2. The layer that makes transforms
+ * of length m has the twiddles t = w^(n/m) w_m^k, so `powers` only holds w, w^2, w^4... w^(n/2).
+ * A pair takes six instructions: four for a + t b, and two for a - t b = 2 a - (a + t b). */
+void sf_layered_codelet(sf_ir *ir, int n, sf_complex *x, const sf_complex *powers);
+
 /* Whether the codelet of a complex prime takes Rader's method, which needs 15 to 35% less
  * arithmetic there, and no more registers than a composite. Other primes sum their terms directly.
  */

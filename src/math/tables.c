@@ -55,6 +55,7 @@ static void put_roots(const void *shared, int64_t begin, int64_t end) {
     int64_t columns = t->table->columns, modulus = t->table->modulus;
     for (int64_t at = begin; at < end;) {
         int64_t row = at / columns, first = sf_multiply_mod(row, t->table->row_addend, modulus);
+        row = t->table->kind == SF_TABLE_SQUARES ? ((int64_t)1 << row) / 2 : row;
         int64_t stride =
             (sf_multiply_mod(row, t->table->multiplier, modulus) + t->table->addend) % modulus;
         int64_t power = (sf_multiply_mod(at % columns, stride, modulus) + first) % modulus;
@@ -130,7 +131,7 @@ skipfft_status sf_tables_fill(const sf_tables *tables, void *memory) {
         [SF_TABLE_ROOTS] = fill_roots,        [SF_TABLE_RAMP] = fill_ramp,
         [SF_TABLE_CHIRP] = fill_chirp,        [SF_TABLE_FILTER] = fill_filter,
         [SF_TABLE_CORRELATION] = fill_filter, [SF_TABLE_RADER_FILTER] = fill_filter,
-        [SF_TABLE_ORDER] = fill_order};
+        [SF_TABLE_ORDER] = fill_order,        [SF_TABLE_SQUARES] = fill_roots};
     for (const sf_table *table = tables->list; table < tables->list + tables->count; table++)
         SF_TRY(fill[table->kind](
             &(target){tables->working, table, .memory = (char *)memory + table->offset}));

@@ -12,6 +12,7 @@ enum { SF_MAX_TABLES = 32 };
 
 typedef enum {
     SF_TABLE_ROOTS,       /* w_modulus^((row * multiplier + addend) * column + row * row_addend) */
+    SF_TABLE_SQUARES,     /* w_modulus^(2^(row - 1) * multiplier * column), and 1 in row 0 */
     SF_TABLE_RAMP,        /* w_modulus^(column * multiplier + addend) */
     SF_TABLE_CHIRP,       /* exp(-pi i column^2 / modulus) */
     SF_TABLE_FILTER,      /* Bluestein's, for the length `modulus` and `multiplier` outputs */

@@ -24,10 +24,11 @@
     X(bulk_prefetch, sf_is_bulk(pass, sf_read_side(pass)) && pass->prefetch_distance)              \
     X(prefetch, pass->prefetch_distance > 0)                                                       \
     X(early_twiddles, pass->ahead_length > 0)                                                      \
+    X(in_time_real, pass->in_time && pass->halved)                                                 \
+    X(in_time_cluster, pass->in_time && pass->cluster > 1)                                         \
     X(rader, pass->axes[0].method == SF_RADER)                                                     \
     X(lines_first, pass->lines_first)                                                              \
     X(rolled_cluster, pass->rolled && pass->cluster > 1)                                           \
-    X(rolled_pipeline, pass->rolled && pass->pipelined)                                            \
     X(rolled, pass->rolled)                                                                        \
     X(exchanged_sides, !pass->generic && planned->passes[i].tiling.grid.exchanges_sides)           \
     X(generic_real_nyquist_apart,                                                                  \

@@ -19,6 +19,11 @@ static sf_index rest_of(const sf_emitter *e, const sf_item *item) {
     return sf_evaluate(e, item, &linear, SF_NONE, 0);
 }
 
+static sf_index done_of(const sf_emitter *e, const sf_item *item) {
+    sf_linear_map linear = sf_done_map(e->schedule, held_dim(item));
+    return sf_evaluate(e, item, &linear, SF_NONE, 0);
+}
+
 /* ---- Twiddles ---- */
 
 /* A zero root stands for 1, which the tables omit. */
@@ -45,15 +50,18 @@ static sf_complex root_at(const sf_emitter *e, const sf_item *item, const int16_
     return root;
 }
 
+/* The column in the fine and in the coarse table. */
+static void split_column(sf_ir *ir, const sf_roots *roots, sf_index column, sf_index columns[2]) {
+    columns[0] = roots->column_split ? sf_index_remainder(ir, column, roots->column_split) : column;
+    columns[1] = roots->column_split ? sf_index_divide(ir, column, roots->column_split) : column;
+}
+
 /* Each value is multiplied twice. A product of the roots would take as much arithmetic, but the
  * assembler computes all such products while it waits for the values, and runs out of registers. */
 static void twiddle(const sf_emitter *e, const sf_item *item, const sf_roots *roots, sf_index row,
                     sf_index column, int count, sf_complex *values) {
-    sf_index columns[2] = {column};
-    if (roots->column_split) {
-        columns[0] = sf_index_remainder(e->ir, column, roots->column_split);
-        columns[1] = sf_index_divide(e->ir, column, roots->column_split);
-    }
+    sf_index columns[2];
+    split_column(e->ir, roots, column, columns);
     sf_complex base = root_at(e, item, roots->base, row, columns);
     for (int j = 0; j < count; j++) {
         sf_complex high =
@@ -62,6 +70,18 @@ static void twiddle(const sf_emitter *e, const sf_item *item, const sf_roots *ro
         values[j] =
             times_root(e->ir, times_root(e->ir, values[j], combine(e->ir, base, high)), low);
     }
+}
+
+static void layered_butterfly(const sf_emitter *e, const sf_item *item, int radix,
+                              sf_complex *values) {
+    const sf_roots *roots = &item->stage->done_twiddle;
+    sf_index columns[2];
+    split_column(e->ir, roots, done_of(e, item), columns);
+    sf_complex powers[SF_MAX_RADIX / 2];
+    /* The first layer takes the highest power. */
+    for (int i = sf_ceil_log2(radix); i > 0; i--)
+        powers[i - 1] = root_at(e, item, roots->low, sf_index_constant(i), columns);
+    sf_layered_codelet(e->ir, radix, values, powers);
 }
 
 /* ---- Convolutions ---- */
@@ -137,6 +157,11 @@ static void act_once(const sf_emitter *e, const sf_item *item, sf_action action,
         twiddle(e, item, &stage->twiddle, sf_index_constant(0), rest_of(e, item),
                 sf_held_count(e->schedule, &stage->ports[SF_SPECTRUM]), values);
         break;
+    case SF_ACT_EARLY_TWIDDLE:
+        twiddle(e, item, &stage->done_twiddle, sf_index_constant(0), done_of(e, item), radix,
+                values);
+        break;
+    case SF_ACT_LAYERED_BUTTERFLY: layered_butterfly(e, item, radix, values); break;
     case SF_ACT_DONE_TWIDDLE: {
         sf_index row = rest_of(e, item);
         twiddle(e, item, &stage->done_twiddle, row,

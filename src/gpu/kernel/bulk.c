@@ -21,9 +21,10 @@ static int64_t tile_bytes(const sf_pass *pass, int side) {
 
 static bool has_plain_values(const sf_pass *pass, int side) {
     const sf_side *own = &pass->sides[side];
-    return !pass->fused.used && !pass->fused.twisted_length && !pass->chirp_bound &&
+    const sf_fused_steps *fused = &pass->fused;
+    return !fused->used && !fused->convolves && !fused->twisted_length && !pass->chirp_bound &&
            !pass->real_radix && own->format == pass->working && !own->narrow &&
-           !own->nyquist_apart && !own->callback;
+           !own->nyquist_apart && !own->callback && !own->factor_scalars && !own->output;
 }
 
 bool sf_can_copy_in_bulk(const sf_gpu *gpu, const sf_pass *pass, int side, int64_t run_bytes) {

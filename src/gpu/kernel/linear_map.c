@@ -47,6 +47,14 @@ sf_linear_map sf_rest_map(const sf_schedule *schedule, int dim) {
     return linear;
 }
 
+sf_linear_map sf_done_map(const sf_schedule *schedule, int dim) {
+    sf_linear_map linear = sf_position_map(schedule, dim, SF_SPECTRUM);
+    for (int d = 0; d < schedule->dim_count; d++)
+        if (linear.of[d] >= schedule->dims[dim].weight[SF_SPECTRUM])
+            linear.of[d] = 0;
+    return linear;
+}
+
 int64_t sf_memory_stride(const sf_pass *pass, const int64_t *stride, int side) {
     if (side == SF_SIGNAL || !pass->real_radix)
         return sf_abs(stride[side]);

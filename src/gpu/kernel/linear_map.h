@@ -24,6 +24,9 @@ sf_linear_map sf_position_map(const sf_schedule *schedule, int dim, int side);
 /* n2: the part of the signal's position that is less significant than `dim`. */
 sf_linear_map sf_rest_map(const sf_schedule *schedule, int dim);
 
+/* k1: the part of the bin that the stages before that of `dim` have found. */
+sf_linear_map sf_done_map(const sf_schedule *schedule, int dim);
+
 /* The distance in scalars between neighbours along an axis or a loop. It is |stride[side]|, except
  * in the last pass over a long real axis, whose addresses follow the whole bin k1 + N1 k2. */
 int64_t sf_memory_stride(const sf_pass *pass, const int64_t *stride, int side);

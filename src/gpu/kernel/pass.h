@@ -101,7 +101,11 @@ typedef struct {
 
     int32_t axis_count, loop_count;
     int32_t threads, resident_blocks, shared_limit; /* per block; per SM; bytes per block */
-    int32_t cluster;                                /* blocks that share a tile */
+    int16_t cluster;                                /* blocks that share a tile */
+    /* Its Cooley-Tukey axes decimate in time: see schedule.h. Not for reversed passes, which do so
+     * anyway, nor for convolving ones. */
+    uint8_t in_time;
+    uint8_t unused;
     uint8_t exchange; /* the stage whose results move between the cluster's blocks */
     uint8_t rolled;   /* the stages that may do so loop over their rounds: see sf_stage_may_roll */
     uint8_t open;     /* its strides and lengths are nominal: see open.h */

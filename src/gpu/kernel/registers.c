@@ -36,7 +36,8 @@ int sf_rounds_together(const sf_schedule *schedule, const sf_stage *stage) {
 static int value_scalars(const sf_schedule *s, const sf_stage *stage) {
     int radix = sf_stage_radix(s, stage), side = sf_read_side(s->pass), butterflies = 0;
     for (int a = 0; a < stage->action_count; a++)
-        butterflies += stage->actions[a] == SF_ACT_BUTTERFLY;
+        butterflies +=
+            stage->actions[a] == SF_ACT_BUTTERFLY || stage->actions[a] == SF_ACT_LAYERED_BUTTERFLY;
     bool real = butterflies == 0 && sf_port_is_real(s, stage, SF_SIGNAL);
     /* An odd prime's results all stay live while a second butterfly waits for them. */
     int primes = butterflies > 1 ? (int)sf_rough_part(radix, 5) : 1;

@@ -9,8 +9,9 @@
 #include "gpu/kernel/layout.h"
 #include "gpu/kernel/linear_map.h"
 
-/* Wider tables of twiddles between passes are split into a fine and a coarse one. */
-enum { MOST_COLUMNS = 4096 };
+/* Wider tables of twiddles are split into a fine and a coarse one. Decimation in time serves the
+ * small blocks of clusters, which leave little of the L1 for tables. */
+enum { MOST_COLUMNS = 4096, MOST_COLUMNS_IN_TIME = 1024 };
 
 typedef struct {
     sf_schedule *schedule;
@@ -97,12 +98,17 @@ static sf_table twisted(sf_table table, twist which, bool is_lowest) {
     return table;
 }
 
+static int32_t column_split_of(int64_t columns, int64_t most) {
+    return columns > most ? 1 << (sf_ceil_log2(columns) + 1) / 2 : 0;
+}
+
 /* The twiddles w_modulus^((row + j * rows) * column), for j below `count`. */
 static sf_roots add_roots(builder *b, int64_t modulus, int count, int64_t rows, int64_t columns,
                           twist which) {
-    sf_roots roots = {.split = count};
-    if (columns > MOST_COLUMNS)
-        roots.column_split = 1 << (sf_ceil_log2(columns) + 1) / 2;
+    const bool is_narrow = b->pass->in_time && rows == 1;
+    sf_roots roots = {
+        .split = count,
+        .column_split = column_split_of(columns, is_narrow ? MOST_COLUMNS_IN_TIME : MOST_COLUMNS)};
     int64_t direct_bytes = count * columns * 2 * sf_format_bytes(b->pass->working);
     if (count > 4 && (rows > 1 || direct_bytes > b->pass->direct_table_bytes))
         roots.split = (int)ceil(sqrt(count));
@@ -205,6 +211,39 @@ static bool starts_twist(const builder *b, int dim) {
     return b->pass->fused.twisted_length && !b->pass->done_length && dim == b->first_dim[0];
 }
 
+static bool decimates_in_time(const builder *b, int dim) {
+    return b->pass->in_time && b->pass->axes[b->schedule->dims[dim].axis].method == SF_DIRECT;
+}
+
+/* In decimation in time, value j of r is first multiplied by w_(N1 r)^(k1 j), where the stages so
+ * far have found the bin k1 of N1. */
+static void add_butterfly(builder *b, sf_stage *stage, int dim, bool real) {
+    const int32_t radix = b->schedule->dims[dim].size,
+                  done = b->schedule->dims[dim].weight[SF_SPECTRUM];
+    const int64_t modulus = (int64_t)done * radix;
+    if (!decimates_in_time(b, dim) || done == 1) {
+        act(stage, real ? SF_ACT_REAL_BUTTERFLY : SF_ACT_BUTTERFLY);
+    } else if (sf_is_power_of_two(radix)) {
+        sf_roots *roots = &stage->done_twiddle;
+        roots->column_split = column_split_of(done, MOST_COLUMNS_IN_TIME);
+        add_root_tables(b,
+                        (sf_table){.kind = SF_TABLE_SQUARES,
+                                   .modulus = modulus,
+                                   .multiplier = 1,
+                                   .rows = 1 + sf_ceil_log2(radix),
+                                   .columns = done},
+                        roots->column_split, roots->low);
+        act(stage, SF_ACT_LAYERED_BUTTERFLY);
+    } else {
+        stage->done_twiddle = add_roots(b, modulus, radix, 1, done, UNTWISTED);
+        act(stage, SF_ACT_EARLY_TWIDDLE);
+        act(stage, SF_ACT_BUTTERFLY);
+    }
+    stage->follows_bins = decimates_in_time(b, dim) &&
+                          dim >= b->first_dim[b->schedule->dims[dim].axis] + 2 &&
+                          b->schedule->dims[dim].weight[SF_SIGNAL] == 1;
+}
+
 static void add_twiddle(builder *b, sf_stage *stage, int dim) {
     const sf_dim *d = &b->schedule->dims[dim];
     int32_t rest = d->weight[SF_SIGNAL];
@@ -216,7 +255,7 @@ static void add_twiddle(builder *b, sf_stage *stage, int dim) {
                                    d->weight[SF_SPECTRUM], pass->ahead_count, UNTWISTED);
         act(stage, SF_ACT_AHEAD_TWIDDLE);
     }
-    if (rest == 1)
+    if (rest == 1 || decimates_in_time(b, dim))
         return;
     int count = sf_held_count(b->schedule, &stage->ports[SF_SPECTRUM]);
     stage->twiddle = add_roots(b, (int64_t)d->size * rest, count, 1, rest,
@@ -249,7 +288,7 @@ static void add_digit(builder *b, int dim, bool real, bool finishes_real_axis) {
     join_passes(b, stage, dim);
     if (starts_twist(b, dim))
         act(stage, SF_ACT_TWIST);
-    act(stage, real ? SF_ACT_REAL_BUTTERFLY : SF_ACT_BUTTERFLY);
+    add_butterfly(b, stage, dim, real);
     if (real) {
         sf_dim kept = b->schedule->dims[dim];
         kept.size = kept.size / 2 + 1;
@@ -509,8 +548,10 @@ static void order_threads(sf_schedule *s) {
             stage->ports[SF_SIGNAL].layout == SF_NONE
                 ? spectrum->layout == SF_NONE && !s->pass->reversed
                 : sf_port_is_outer(s, stage, SF_SPECTRUM) || spectrum->hermitian != SF_NONE;
-        sf_sort_dims(s, stage->order, stage->order_count, by_spectrum ? SF_SPECTRUM : SF_SIGNAL);
-        if (stage->ports[SF_SIGNAL].layout == SF_NONE || spectrum->layout == SF_NONE)
+        sf_sort_dims(s, stage->order, stage->order_count,
+                     by_spectrum || stage->follows_bins ? SF_SPECTRUM : SF_SIGNAL);
+        if (stage->ports[SF_SIGNAL].layout == SF_NONE || spectrum->layout == SF_NONE ||
+            stage->follows_bins)
             stage->fixed_order = true;
         else if (s->pass->lines_first)
             put_lines_first(s, stage);

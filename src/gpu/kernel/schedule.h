@@ -4,7 +4,11 @@
  * decimation in frequency. In a stage a thread holds one dim in registers: it reads those values at
  * one port, applies its actions, and writes them at the other. Each combination of the other dims
  * is an item, and the block's threads take the items in rounds. Stages work in place where they
- * can, and digit reversal is left to the addresses on the spectrum side. */
+ * can, and digit reversal is left to the addresses on the spectrum side.
+ *
+ * The twiddle between two digits may be applied anywhere between their stages. Decimation in
+ * frequency does so after the earlier butterfly, and decimation in time before the later one. That
+ * frees the first stage of tables while its registers wait for global memory. */
 #ifndef SF_GPU_KERNEL_SCHEDULE_H
 #define SF_GPU_KERNEL_SCHEDULE_H
 
@@ -56,10 +60,12 @@ typedef struct {
 typedef enum {
     SF_ACT_BUTTERFLY,
     SF_ACT_REAL_BUTTERFLY,
-    SF_ACT_TWIDDLE,       /* between the stages of an axis */
-    SF_ACT_DONE_TWIDDLE,  /* between an earlier pass over the axis and this one */
-    SF_ACT_AHEAD_TWIDDLE, /* between this one and a later one */
-    SF_ACT_TWIST,         /* value j of r is multiplied by w_4r^j */
+    SF_ACT_TWIDDLE,           /* between the stages of an axis */
+    SF_ACT_EARLY_TWIDDLE,     /* the same, in decimation in time */
+    SF_ACT_LAYERED_BUTTERFLY, /* that twiddle and the butterfly in one, for a power of two */
+    SF_ACT_DONE_TWIDDLE,      /* between an earlier pass over the axis and this one */
+    SF_ACT_AHEAD_TWIDDLE,     /* between this one and a later one */
+    SF_ACT_TWIST,             /* value j of r is multiplied by w_4r^j */
     SF_ACT_CHIRP,
     SF_ACT_FILTER,
     SF_ACT_RADER_FILTER,
@@ -85,10 +91,13 @@ typedef struct {
     bool beside;    /* shares its barriers with the stage before it */
     bool returning; /* in a convolution's second FFT, which mirrors the first */
     bool fixed_order;
+    bool follows_bins; /* its twiddles coalesce only if its threads are in the order of the spectrum
+                        */
 
     uint8_t actions[SF_MAX_ACTIONS];
     int action_count;
-    sf_roots twiddle, done_twiddle; /* the first also serves SF_ACT_AHEAD_TWIDDLE */
+    /* After and before the butterfly. A layered one has only `low`, with the squares. */
+    sf_roots twiddle, done_twiddle;
     int16_t chirp, filter, permutation, spare;
 
     float conflicts[2]; /* shared-memory cycles at each port, over the least possible */

@@ -187,6 +187,17 @@ static float *list_stages(float *f, const sf_schedule *s, const sf_work *work) {
     return f;
 }
 
+static float *list_ways(float *f, const sf_schedule *s) {
+    int layered = 0;
+    for (int i = 0; i < s->stage_count; i++)
+        layered += s->stages[i].actions[0] == SF_ACT_LAYERED_BUTTERFLY;
+    *f++ = sf_is_bulk(s->pass, sf_read_side(s->pass));
+    *f++ = sf_is_bulk(s->pass, sf_written_side(s->pass));
+    *f++ = s->pass->in_time;
+    *f++ = (float)layered;
+    return f;
+}
+
 static float *list_side(float *f, const sf_schedule *s, const sf_side_work *work, int side) {
     const sf_side *own = &s->pass->sides[side];
     double shortness = sf_lesser(4, SF_CACHE_LINE_BYTES / work->run_bytes);
@@ -212,5 +223,6 @@ void sf_list_features(float *features, const sf_gpu *gpu, const sf_schedule *sch
     f = list_fused_steps(f, &schedule->pass->fused);
     f = list_side(f, schedule, &work->sides[0], sf_read_side(schedule->pass));
     f = list_side(f, schedule, &work->sides[1], sf_written_side(schedule->pass));
-    *f = octaves(work->sides[1].bytes / work->sides[0].bytes);
+    *f++ = octaves(work->sides[1].bytes / work->sides[0].bytes);
+    list_ways(f, schedule);
 }

@@ -56,17 +56,19 @@ static void try_prefetch(const sf_thread_search *search, sf_pass *trial, sf_tili
     }
 }
 
-/* Loops only pay where the unrolled kernel overflows the instruction cache. Clusters and pipelined
- * passes wait for other things. */
+/* Loops compile sooner. They only run faster where the unrolled kernel overflows the instruction
+ * cache; clusters and pipelined passes wait for other things. */
 static void try_loops(const sf_thread_search *search, sf_pass *trial, sf_tiling *best) {
     const sf_schedule *s = search->schedule;
     try_prefetch(search, trial, best);
-    if (!search->careful || trial->cluster > 1 || trial->pipelined)
+    const bool saves_code = search->model->code_price > 0;
+    if (!search->careful || (!saves_code && (trial->cluster > 1 || trial->pipelined)))
         return;
     bool may_roll = false;
     for (int i = 0; i < s->stage_count; i++)
         may_roll = may_roll || sf_stage_may_roll(s, &s->stages[i]);
-    if (may_roll && sf_estimate_pass(search->model, s, search->work).fetch > least_fetch_share) {
+    if (may_roll && (saves_code ||
+                     sf_estimate_pass(search->model, s, search->work).fetch > least_fetch_share)) {
         trial->rolled = true;
         try_prefetch(search, trial, best);
         trial->rolled = false;

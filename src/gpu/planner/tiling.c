@@ -32,8 +32,8 @@ static const double least_cluster_copies = 1.2;
 /* It has no padding bytes, so that it can be hashed. */
 typedef struct {
     sf_tile_batch tile_batch;
-    uint8_t factorization[SF_MAX_AXES], buffered[2], cluster, lines_first;
-    int16_t direct_table_bytes;
+    uint8_t factorization[SF_MAX_AXES], buffered[2], cluster, lines_first, in_time,
+        has_small_tables;
 } choice;
 
 typedef struct {
@@ -94,10 +94,14 @@ static void evaluate(sf_tiling *best, const search *s, const choice *c, bool car
     if (!sf_apply_tile_batch(&trial, &best->grid, s->untiled, c->tile_batch))
         return;
     int digits = 0;
+    bool has_twiddles = false;
     for (int a = 0; a < s->untiled->pass.axis_count; a++) {
         sf_apply_factorization(&trial.axes[a], &s->factorizations[a].list[c->factorization[a]]);
         digits += trial.axes[a].direct_count;
+        has_twiddles =
+            has_twiddles || (trial.axes[a].method == SF_DIRECT && trial.axes[a].direct_count > 1);
     }
+    trial.in_time = c->in_time && has_twiddles;
     trial.cluster = c->cluster;
     trial.lines_first = c->lines_first;
     for (int side = SF_SIGNAL; side <= SF_SPECTRUM; side++) {
@@ -110,7 +114,7 @@ static void evaluate(sf_tiling *best, const search *s, const choice *c, bool car
     }
     if (trial.fused.frames.role == SF_FRAMES_ADDED)
         trial.sides[SF_SIGNAL].buffered = SF_BUFFERED;
-    trial.direct_table_bytes = c->direct_table_bytes;
+    trial.direct_table_bytes = c->has_small_tables ? SMALL_TABLE : LARGE_TABLE;
     for (trial.exchange = 0; trial.exchange < (c->cluster > 1 ? digits - 1 : 1); trial.exchange++) {
         sf_schedule schedule;
         sf_work work;
@@ -200,7 +204,7 @@ static void descend(search *s, choice start, int sweeps) {
         vary_buffering(s, &best);
         vary_factorizations(s, &best);
         choice c = best.at;
-        c.direct_table_bytes = c.direct_table_bytes == LARGE_TABLE ? SMALL_TABLE : LARGE_TABLE;
+        c.has_small_tables = !c.has_small_tables;
         try_choice(s, &best, c);
         if (!(best.us < before * 0.995) || best.us > 1.3 * s->shortlist[0].us)
             break;
@@ -280,6 +284,14 @@ static void choose_from_shortlist(const search *s, sf_tiling *winner) {
     }
 }
 
+/* It favours other radices and clusters, and so doubles the search. That is too long where the
+ * compiling has a price. */
+static bool may_decimate_in_time(const sf_model *model, const sf_pass *pass) {
+    return model->code_price == 0 && !pass->reversed && !pass->fused.convolves &&
+           !pass->fused.twisted_length && pass->axes[0].method != SF_CONVOLVE &&
+           pass->axes[0].method != SF_BLUESTEIN;
+}
+
 static void search_tilings(sf_tiling *tiling, const sf_model *model, const sf_untiled_pass *untiled,
                            double bound) {
     const sf_pass *pass = &untiled->pass;
@@ -298,12 +310,15 @@ static void search_tilings(sf_tiling *tiling, const sf_model *model, const sf_un
     s.batch_count = sf_list_tile_batches(s.batches, untiled,
                                          untiled->most_lines ? untiled->most_lines
                                                              : SF_LARGEST_TILE / line_bytes);
-    s.most_lines = model->gpu->shared_per_block / line_bytes;
-    choice start = {s.batches[0], .cluster = 1, .direct_table_bytes = LARGE_TABLE};
-    descend(&s, start, 3);
-    descend_with_lines_first(&s);
-    if (!pass->pipelined && pass->fused.frames.role != SF_FRAMES_ADDED)
-        descend_with_clusters(&s, start);
+    for (int in_time = 0; in_time <= may_decimate_in_time(model, pass); in_time++) {
+        const choice start = {s.batches[0], .cluster = 1, .in_time = (uint8_t)in_time};
+        s.most_lines = model->gpu->shared_per_block / line_bytes;
+        descend(&s, start, 3);
+        if (!in_time)
+            descend_with_lines_first(&s);
+        if (!pass->pipelined && pass->fused.frames.role != SF_FRAMES_ADDED)
+            descend_with_clusters(&s, start);
+    }
     if (s.shortlist[0].us < margin * bound)
         choose_from_shortlist(&s, tiling);
 }

@@ -245,9 +245,21 @@ static void count_roots(sf_stage_work *w, const sf_schedule *s, const sf_roots *
     count_table(w, s, (double)(loads * (roots->column_split ? 2 : 1)), varies);
 }
 
+/* See sf_layered_codelet. Two thirds of its multiply-adds read three registers, and the register
+ * file delivers only two in a cycle, unless the assembler reuses one. So they count a tenth more.
+ */
+static void count_layers(sf_stage_work *w, const sf_schedule *s, const sf_roots *roots, int radix,
+                         bool varies) {
+    const int layers = sf_ceil_log2(radix),
+              products = radix / 2 - layers + (roots->column_split ? layers : 0);
+    w->arithmetic += (float)(3.3 * radix * layers + 4 * products);
+    count_table(w, s, layers * (roots->column_split ? 2 : 1), varies);
+}
+
 static void count_actions(sf_stage_work *w, const sf_schedule *s, const sf_stage *stage) {
     int radix = sf_stage_radix(s, stage), held = stage->ports[SF_SIGNAL].held;
     bool varies = held != SF_NONE && varies_in_warp(s, stage, s->dims[held].axis);
+    const bool bins_vary = varies && s->dims[held].weight[SF_SIGNAL] < 4;
     for (int i = 0; i < stage->action_count; i++) {
         switch ((sf_action)stage->actions[i]) {
         case SF_ACT_BUTTERFLY: w->arithmetic += (float)sf_codelet_operations(radix); break;
@@ -255,6 +267,10 @@ static void count_actions(sf_stage_work *w, const sf_schedule *s, const sf_stage
         case SF_ACT_TWIDDLE:
             count_roots(w, s, &stage->twiddle, sf_held_count(s, &stage->ports[SF_SPECTRUM]),
                         varies);
+            break;
+        case SF_ACT_EARLY_TWIDDLE: count_roots(w, s, &stage->done_twiddle, radix, bins_vary); break;
+        case SF_ACT_LAYERED_BUTTERFLY:
+            count_layers(w, s, &stage->done_twiddle, radix, bins_vary);
             break;
         case SF_ACT_DONE_TWIDDLE: count_roots(w, s, &stage->done_twiddle, radix, true); break;
         case SF_ACT_AHEAD_TWIDDLE: count_roots(w, s, &stage->twiddle, radix, false); break;
