@@ -13,7 +13,8 @@
 
 #define FEATURES(X)                                                                                \
     X(cluster, pass->cluster > 1)                                                                  \
-    X(real_cluster, pass->cluster > 1 && pass->halved && pass->reversed)                           \
+    X(real_cluster, pass->cluster > 1 && pass->halved && pass->reversed && !pass->exchanges_late)  \
+    X(late_exchange, pass->exchanges_late && pass->halved)                                         \
     X(two_pipelined, pass->pipelined == 2)                                                         \
     X(three_pipelined, pass->pipelined == 3)                                                       \
     X(ring, pass->sides[SF_SIGNAL].ring)                                                           \

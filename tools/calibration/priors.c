@@ -21,7 +21,7 @@ const sf_coefficients prior = {
     .pipeline_launch = 1.7e3, .pipeline_latency = 2.3e3, .pipeline_reach = 1.5,
     .pipeline_byte = 0.39, .ring_reach = 2.2, .code_size = 0.069, .spill = 0.3,
     .bulk_line = 0.8, .bulk_load_line = 0.5, .bulk_store_line = 2,
-    .code_miss = 1.2, .code_reach = 2e3,
+    .code_miss = 1.2, .code_reach = 2e3, .far_code_miss = 5,
     .squeeze = 0.0066, .sum_of_limits = 0.00079, .sum_with_latency = 0.39,
 };
 

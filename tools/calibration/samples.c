@@ -71,7 +71,7 @@ static bool code_tiling(codec *c, sf_tiling *tiling) {
     FIELD(p, threads) FIELD(p, resident_blocks) FIELD(p, shared_limit) FIELD(p, cluster)
     FIELD(p, exchange) FIELD(p, prefetch_distance) FIELD(p, direct_table_bytes) FIELD(p, pipelined)
     FIELD(p, generic) FIELDS(p, padding, SF_COUNT(p->padding)) FIELD(g, line_count) FIELD(g, outer)
-    FIELD(p, lines_first) FIELD(p, rolled) FIELD(p, in_time)
+    FIELD(p, lines_first) FIELD(p, rolled) FIELD(p, in_time) FIELD(p, exchanges_late)
     code_fused_steps(c, &p->fused);
     if ((unsigned)p->axis_count > SF_MAX_AXES || (unsigned)p->loop_count > SF_MAX_LOOPS)
         return false;

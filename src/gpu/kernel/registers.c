@@ -19,6 +19,19 @@ static int words_per_scalar(const sf_schedule *schedule) {
     return sf_format_bytes(schedule->pass->working) / 4;
 }
 
+/* A cosine or sine transform's twiddle is loaded with each value, unless its table is split. */
+static int twiddle_scalars(const sf_schedule *s, const sf_stage *stage) {
+    const int side = sf_read_side(s->pass);
+    const int16_t *tables = s->trig_roots[side];
+    return stage->ports[side].layout == SF_NONE && tables[0] != SF_NONE && tables[1] == SF_NONE ? 2
+                                                                                                : 0;
+}
+
+/* For each value that the stage reads. */
+static int loaded_scalars(const sf_schedule *s, const sf_stage *stage) {
+    return (sf_port_is_real(s, stage, sf_read_side(s->pass)) ? 1 : 2) + twiddle_scalars(s, stage);
+}
+
 int sf_rounds_together(const sf_schedule *schedule, const sf_stage *stage) {
     int side = sf_read_side(schedule->pass), rounds = sf_stage_rounds(schedule, stage);
     if (sf_stage_rearranges(schedule, stage))
@@ -27,7 +40,7 @@ int sf_rounds_together(const sf_schedule *schedule, const sf_stage *stage) {
     if (stage->ports[side].layout != SF_NONE && !copies)
         return 1;
     int registers = sf_held_count(schedule, &stage->ports[side]) * words_per_scalar(schedule) *
-                    (sf_port_is_real(schedule, stage, side) ? 1 : 2);
+                    loaded_scalars(schedule, stage);
     int room = stage->ports[side].layout == SF_NONE ? REGISTERS_IN_FLIGHT : REGISTERS_IN_FLIGHT / 4;
     int groups = (int)sf_ceil_div(rounds, sf_max(1, room / sf_max(1, registers)));
     return (int)sf_ceil_div(rounds, sf_max(1, groups));
@@ -42,8 +55,9 @@ static int value_scalars(const sf_schedule *s, const sf_stage *stage) {
     /* An odd prime's results all stay live while a second butterfly waits for them. */
     int primes = butterflies > 1 ? (int)sf_rough_part(radix, 5) : 1;
     int waiting = (sf_rounds_together(s, stage) - 1) * sf_held_count(s, &stage->ports[side]) *
-                  (sf_port_is_real(s, stage, side) ? 1 : 2);
-    return waiting + (real ? 1 : 2) * radix + 2 * primes;
+                  loaded_scalars(s, stage);
+    return waiting + (real ? 1 : 2) * radix +
+           twiddle_scalars(s, stage) * sf_held_count(s, &stage->ports[side]) + 2 * primes;
 }
 
 int sf_registers_needed(const sf_schedule *schedule) {

@@ -284,6 +284,8 @@ static void join_passes(builder *b, sf_stage *stage, int dim) {
 }
 
 static void add_digit(builder *b, int dim, bool real, bool finishes_real_axis) {
+    if (b->pass->exchanges_late && dim == b->owned)
+        b->owned = b->exchanged;
     sf_stage *stage = begin_stage(b, dim, b->present);
     join_passes(b, stage, dim);
     if (starts_twist(b, dim))
@@ -298,7 +300,7 @@ static void add_digit(builder *b, int dim, bool real, bool finishes_real_axis) {
     add_twiddle(b, stage, dim);
     if (finishes_real_axis)
         keep_half_spectrum(b, stage);
-    if (dim == b->exchanged)
+    if (!b->pass->exchanges_late && dim == b->exchanged)
         b->owned = dim;
     end_stage(b, stage);
 }
@@ -460,7 +462,8 @@ static void add_axis_dims(builder *b, int a) {
 }
 
 /* Until the exchange, the blocks of a cluster split the later digit with the largest stride. After
- * it, they split the digit that the exchange stage has transformed. */
+ * it, they split the digit that the exchange stage has transformed. A late exchange waits for the
+ * stage of the former digit, and so any stages between them must leave the latter as it is. */
 static void choose_owners(builder *b) {
     const sf_pass *pass = b->pass;
     const sf_schedule *s = b->schedule;
@@ -482,6 +485,8 @@ static void choose_owners(builder *b) {
         }
     }
     b->failed = b->failed || b->exchanged == SF_NONE || b->owned == SF_NONE;
+    b->failed = b->failed || (pass->exchanges_late && pass->halved &&
+                              s->dims[b->exchanged].axis == 0 && s->dims[b->owned].axis != 0);
 }
 
 static void add_axis(builder *b, int a) {

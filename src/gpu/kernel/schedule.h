@@ -159,11 +159,24 @@ static inline bool sf_port_is_remote(const sf_schedule *schedule, const sf_stage
     return layout != SF_NONE && schedule->layouts[layout].owned != stage->owned;
 }
 
+/* Whether the stage stores to other blocks, or loads from them. */
+static inline bool sf_stage_sends(const sf_schedule *schedule, const sf_stage *stage) {
+    return sf_port_is_remote(schedule, stage, sf_written_side(schedule->pass));
+}
+
+static inline bool sf_stage_fetches(const sf_schedule *schedule, const sf_stage *stage) {
+    return sf_port_is_remote(schedule, stage, sf_read_side(schedule->pass));
+}
+
+static inline bool sf_stage_exchanges(const sf_schedule *schedule, const sf_stage *stage) {
+    return sf_stage_sends(schedule, stage) || sf_stage_fetches(schedule, stage);
+}
+
 /* Whether the stage is not in place, and so needs a barrier between its loads and its stores. */
 static inline bool sf_stage_rearranges(const sf_schedule *schedule, const sf_stage *stage) {
     int from = stage->ports[SF_SIGNAL].layout, to = stage->ports[SF_SPECTRUM].layout;
     if (from == SF_NONE || to == SF_NONE)
-        return sf_port_is_remote(schedule, stage, SF_SPECTRUM);
+        return sf_stage_exchanges(schedule, stage);
     return from != to && !stage->beside;
 }
 

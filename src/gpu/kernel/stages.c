@@ -113,7 +113,7 @@ static void emit_phase(const sf_emitter *e, phase *p) {
             sf_ir_op1(e->ir, SF_OP_FENCE, 0);
         if (p->remote && !from_global)
             sf_ir_sync(e->ir, SF_OP_ARRIVE,
-                       e->pass->reversed ? SF_ORDERS_ALL : SF_ORDERS_OWN_SHARED);
+                       sf_stage_fetches(s, main) ? SF_ORDERS_ALL : SF_ORDERS_OWN_SHARED);
         for (int i = 0; i < count; i++)
             finish_round(e, p, sf_item_of(e, main, first + i), &values[i * radix], early);
     }
@@ -142,8 +142,8 @@ static int list_phases(const sf_schedule *s, phase *phases) {
         if (s->stages[i].beside && count > 0)
             phases[count - 1].count++;
         else
-            phases[count++] = (phase){&s->stages[i], 1,
-                                      .remote = sf_port_is_remote(s, &s->stages[i], SF_SPECTRUM)};
+            phases[count++] =
+                (phase){&s->stages[i], 1, .remote = sf_stage_exchanges(s, &s->stages[i])};
     }
     return count;
 }
@@ -155,22 +155,21 @@ static sf_ref own_mbarrier(const sf_emitter *e) {
 /* In a cluster's exchange each block is sent as many values as it sends. */
 static void expect_values(const sf_emitter *e, const sf_stage *stage) {
     const sf_schedule *s = e->schedule;
-    const sf_port *port = &stage->ports[SF_SPECTRUM];
+    const sf_port *port = &stage->ports[sf_written_side(e->pass)];
     const int bytes = stage->items * sf_held_count(s, port) *
                       sf_layout_element_bytes(s, &s->layouts[port->layout]);
     sf_ir_op2(e->ir, SF_OP_EXPECT, own_mbarrier(e), sf_ir_i32(e->ir, bytes));
 }
 
-/* Until the phase before has written. A forward exchange is sent to the blocks that need it; in
- * reverse they fetch it. */
-static void await_values(const sf_emitter *e, bool exchanged) {
-    if (!exchanged) {
-        sf_ir_sync(e->ir, SF_OP_BARRIER, 0);
-    } else if (!e->pass->reversed) {
+/* Until the stage before has written what this one reads. */
+static void await_values(const sf_emitter *e, const sf_stage *before, const sf_stage *stage) {
+    if (sf_stage_sends(e->schedule, before)) {
         sf_ir_receive(e->ir, own_mbarrier(e));
-    } else {
+    } else if (sf_stage_fetches(e->schedule, stage)) {
         sf_ir_sync(e->ir, SF_OP_ARRIVE, SF_ORDERS_ALL);
         sf_ir_sync(e->ir, SF_OP_WAIT, 0);
+    } else {
+        sf_ir_sync(e->ir, SF_OP_BARRIER, 0);
     }
 }
 
@@ -184,7 +183,7 @@ static void emit_phases(const sf_emitter *e, phase *phases, int first, int count
         if (i == 0)
             sf_ir_sync(e->ir, SF_OP_GRID_WAIT, 0);
         else
-            await_values(e, phases[pass->reversed ? at : at - 1].remote);
+            await_values(e, phases[pass->reversed ? at + 1 : at - 1].stages, phases[at].stages);
         if (i == 0 && loads_in_bulk)
             sf_load_in_bulk(e);
         /* As soon as the tile's own input has come. */
@@ -247,8 +246,8 @@ void sf_emit_tile(sf_ir *ir, const sf_schedule *schedule, int first_slot, sf_ref
             e.tile_address[side] = sf_ir_op2(ir, SF_OP_SUB, e.tile_address[side], rewind);
     phase phases[SF_MAX_STAGES];
     int count = list_phases(schedule, phases);
-    for (int i = 0; i < count && !pass->reversed; i++)
-        if (phases[i].remote)
+    for (int i = 0; i < count; i++)
+        if (sf_stage_sends(schedule, phases[i].stages))
             expect_values(&e, phases[i].stages);
     if (pass->fused.convolves)
         emit_there_and_back(&e, phases, count, tile);

@@ -56,7 +56,8 @@ static void add_stages(demand *d, const sf_model *model, const sf_schedule *s,
                  (c->shared_wavefront * w->shared_wavefronts + c->line * w->lines +
                   c->table_wavefront * w->table_wavefronts +
                   c->conflict_wavefront * w->conflict_wavefronts +
-                  c->remote_sector * w->remote_sectors * (pass->reversed ? c->remote_read : 1));
+                  c->remote_sector * w->remote_sectors *
+                      (sf_stage_fetches(s, stage) ? c->remote_read : 1));
         const double instructions = w->arithmetic + w->other_instructions;
         d->instructions += rounds * instructions;
         d->text += (sf_stage_is_rolled(s, stage) ? 1 : rounds) * instructions;
@@ -182,10 +183,12 @@ static double latency_of(const sf_model *model, const sf_schedule *s, const sf_w
 }
 
 /* An SM caches about 2000 instructions. It fetches those of a longer kernel anew for each block,
- * whose warps keep together, at less than one in a cycle. That limits blocks of few warps. */
+ * whose warps keep together, at less than one in a cycle. That limits blocks of few warps. The next
+ * cache holds 8192, and a kernel that overflows it too takes up to three times as long. */
 static double fetch_cycles(const sf_coefficients *c, const sf_pass *pass, const demand *d) {
-    const double load = fourth(d->text * (double)sf_max(1, pass->pipelined) / c->code_reach);
-    return c->code_miss * d->text * load / (1 + load);
+    const double text = d->text * (double)sf_max(1, pass->pipelined);
+    const double near = fourth(text / c->code_reach), far = fourth(fourth(text / 8192));
+    return d->text * (c->code_miss * near / (1 + near) + c->far_code_miss * far / (1 + far));
 }
 
 /* A cluster lies within one GPC. Those differ in size, so that some of their SMs stay idle. */

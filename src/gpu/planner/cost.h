@@ -21,7 +21,7 @@
     X(prefetched_latency) X(prefetch_line) X(prefetch_crowding)                                    \
     X(remote_sector) X(remote_read) X(cluster_latency) X(cluster_size) X(idle_sms)                 \
     X(pipeline_launch) X(pipeline_latency) X(pipeline_reach) X(pipeline_byte) X(ring_reach)        \
-    X(bulk_line) X(bulk_load_line) X(bulk_store_line)                                              \
+    X(bulk_line) X(bulk_load_line) X(bulk_store_line) X(far_code_miss)                             \
     X(code_size) X(code_miss) X(code_reach) X(spill) X(squeeze) X(sum_of_limits) X(sum_with_latency)
 /* clang-format on */
 

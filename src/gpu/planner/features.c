@@ -99,7 +99,7 @@ static float *list_outer_stages(float *f, const sf_schedule *s) {
     const sf_stage *ends[2] = {s->stages, &s->stages[s->stage_count - 1]}, *exchange = NULL;
     ends[SF_SPECTRUM] -= ends[SF_SPECTRUM]->beside;
     for (const sf_stage *stage = s->stages; stage <= ends[SF_SPECTRUM]; stage++)
-        exchange = sf_port_is_remote(s, stage, SF_SPECTRUM) ? stage : exchange;
+        exchange = sf_stage_exchanges(s, stage) ? stage : exchange;
     const sf_stage *reading = ends[sf_read_side(s->pass)];
     const int registers = sf_registers_allowed(s->pass->threads, s->pass->resident_blocks);
     *f++ = octaves(registers);
@@ -172,8 +172,8 @@ static float *list_stages(float *f, const sf_schedule *s, const sf_work *work) {
     *f++ = (float)sf_lesser(2, tables / wavefronts);
     *f++ = (float)sf_lesser(3, longest / 1024);
     *f++ = (float)sf_lesser(4, remote_sectors);
-    *f++ = sf_port_is_remote(s, s->stages, SF_SPECTRUM);
-    *f++ = s->pass->cluster > 1 && s->pass->reversed;
+    *f++ = sf_stage_exchanges(s, &s->stages[s->pass->exchanges_late ? s->stage_count - 1 : 0]);
+    *f++ = s->pass->cluster > 1 && s->pass->reversed && !s->pass->exchanges_late;
     *f++ = (float)largest_radix;
     const float registers = (float)sf_registers_allowed(s->pass->threads, s->pass->resident_blocks);
     *f++ = (float)(largest_radix * sf_format_bytes(s->pass->working)) / registers;

@@ -115,9 +115,13 @@ static void evaluate(sf_tiling *best, const search *s, const choice *c, bool car
     if (trial.fused.frames.role == SF_FRAMES_ADDED)
         trial.sides[SF_SIGNAL].buffered = SF_BUFFERED;
     trial.direct_table_bytes = c->has_small_tables ? SMALL_TABLE : LARGE_TABLE;
-    for (trial.exchange = 0; trial.exchange < (c->cluster > 1 ? digits - 1 : 1); trial.exchange++) {
+    const int exchanges = c->cluster > 1 ? digits - 1 : 1,
+              timings = c->cluster > 1 && trial.reversed ? 2 : 1;
+    for (int i = 0; i < exchanges * timings; i++) {
         sf_schedule schedule;
         sf_work work;
+        trial.exchange = (uint8_t)(i % exchanges);
+        trial.exchanges_late = i >= exchanges;
         if (!sf_schedule_build(&schedule, &trial) ||
             schedule.shared_bytes > s->model->gpu->shared_per_block)
             continue;
