@@ -46,11 +46,13 @@ static const guard guards[] = {
     {"c2c f32 256x256x256", 2, 2, 1.05, 1.3},
     {"c2c f32 256x256x256 in_place", 2, 2, 1.05, 1.3},
     {"c2r f32 8x256x256x256 axes=1,2,3", 2, 2, 1.3, 1.5},
-    {"c2c f32 1000000x7x7 axes=1", 1, 1, 1.3, 1.6},
+    /* The image of a bulk copy cannot be padded, but takes half the accesses of a buffered tile. */
+    {"c2c f32 1000000x7x7 axes=1", 1, 1, 1.3, 3.1},
     /* A long DCT uses half of each sector on the sides that it permutes. */
     {"r2r f32 32x4194304 axes=1 types=dct2", 2, 2, 1.5, 1.5},
     {"r2r f32 134x1000000 axes=1 types=dct3", 2, 2, 1.6, 1.6},
     {"r2r f32 32x4194304 axes=1 types=dct4", 2, 2, 1.6, 1.5},
+    {"r2r f32 1747x384x200 axes=1,2 types=dct4,dct4", 2, 2, 2.1, 1.8},
 };
 
 /* For prebuilt kernels. */
@@ -60,7 +62,12 @@ static const guard instant_guards[] = {
     {"c2c f32 1000x1009 axes=1", 1, 1, 1.3, 1.6},
 };
 
-enum { MOST_SPILLED_BYTES = 64, SAMPLED_CLUSTERS = 4, SAMPLED_PIPELINED_BLOCKS = 2000 };
+enum {
+    MOST_SPILLED_BYTES = 64,
+    MOST_INSTRUCTIONS = 8192,
+    SAMPLED_CLUSTERS = 4,
+    SAMPLED_PIPELINED_BLOCKS = 2000
+};
 
 static _Thread_local sf_traffic traffic;
 static _Thread_local int launches;
@@ -162,6 +169,24 @@ static void a_long_dct_costs_at_most_two_real_ffts(void) {
     }
 }
 
+/* Two axes by Rader's method, or a large prime, may unroll to more than the GPU caches. */
+static void no_kernel_overflows_the_instruction_caches(void) {
+    static const char *const problems[] = {"c2c f32 97x61x191x59 axes=1,2,3",
+                                           "r2c f32 6115x177x124 axes=1,2",
+                                           "c2c f32 6196x10831 axes=1"};
+    for (size_t i = 0; i < COUNT_OF(problems); i++) {
+        const problem p = problem_parse(SKIPFFT_DEVICE_SIM, problems[i]);
+        skipfft_plan *plan = plan_for(&p, SKIPFFT_EFFORT_DEFAULT);
+        const sf_executable *e = plan->state;
+        for (int pass = 0; pass < e->plan.pass_count; pass++) {
+            const sf_cached *kernel = e->loaded_passes[pass].kernel;
+            const int count = kernel ? ((const sf_program *)kernel->object)->ir.count : 0;
+            CHECKF(count < MOST_INSTRUCTIONS, "%s: %d instructions", problems[i], count);
+        }
+        skipfft_plan_destroy(plan);
+    }
+}
+
 static void add_guard(guarded_plan g) {
     char name[128];
     snprintf(name, sizeof name, "traffic of %s", g.limits.problem);
@@ -177,5 +202,6 @@ int main(int argc, char **argv) {
     for (size_t i = 0; i < COUNT_OF(instant_guards); i++)
         add_guard((guarded_plan){instant_guards[i], SKIPFFT_EFFORT_INSTANT});
     TEST_ADD(a_long_dct_costs_at_most_two_real_ffts, 0);
+    TEST_ADD(no_kernel_overflows_the_instruction_caches, 0);
     return test_run();
 }
