@@ -9,8 +9,9 @@ static void print_gpus(void) {
     skipfft_device_info gpu;
     int count = 0;
     for (; skipfft_device_query(SKIPFFT_DEVICE_GPU(count), &gpu) == SKIPFFT_OK; count++)
-        printf("cuda  GPU %d: %s, %s, %d multiprocessors, %.1f GiB\n", count, gpu.name, gpu.arch,
-               (int)gpu.processors, (double)gpu.memory_bytes * 0x1p-30);
+        printf("cuda  GPU %d: %s, %s, %d multiprocessors, %.1f GiB%s\n", count, gpu.name, gpu.arch,
+               (int)gpu.processors, (double)gpu.memory_bytes * 0x1p-30,
+               gpu.prebuilt_kernels ? "" : "; this build has no prebuilt kernels for it");
     if (count == 0)
         printf("cuda  not usable: %s\n", skipfft_error_message());
 }

@@ -86,7 +86,8 @@ typedef struct skipfft_device_info {
     int32_t processors;    /* a GPU's multiprocessors; 0 on the host */
     uint64_t memory_bytes; /* a GPU's memory; 0 on the host */
     char name[128];
-    char arch[16]; /* such as "sm_90"; "" for the CPU */
+    char arch[16];             /* such as "sm_90"; "" for the CPU */
+    uint64_t prebuilt_kernels; /* in this build, for this GPU; without any, every plan compiles */
 } skipfft_device_info;
 
 /* Says what `device` stands for now. For a GPU that is not usable it fails, and the message says

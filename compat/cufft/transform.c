@@ -15,7 +15,8 @@ enum { DATA_PER_SCRATCH = 25 };
 /* Small beside any GPU's memory, and enough to spare a 256^3 complex cube a pass in place. */
 #define MODEST_SCRATCH ((size_t)128 << 20)
 
-/* Smaller problems compile nothing, and are planned in less time than a thread takes to start. */
+/* Smaller problems take prebuilt kernels, and are then planned in less time than a thread takes to
+ * start. */
 #define SLOWLY_PLANNED ((size_t)1 << 20)
 
 skipfft_device transform_device(void) {
@@ -93,7 +94,10 @@ static void plan_side_by_side(void *shared, int seat) {
 
 static bool is_slowly_planned(const problem *fft) {
     const char *effort = sf_environment("SKIPFFT_EFFORT");
-    return data_bytes(fft) >= SLOWLY_PLANNED || fft->callbacks || sf_is_word(effort, "tuned");
+    skipfft_device_info device;
+    return data_bytes(fft) >= SLOWLY_PLANNED || fft->callbacks || sf_is_word(effort, "tuned") ||
+           (skipfft_device_query(transform_device(), &device) == SKIPFFT_OK &&
+            device.device == SKIPFFT_DEVICE_CUDA && device.prebuilt_kernels == 0);
 }
 
 static skipfft_status plan_in_place(transform *made, head_start *ahead, bool without_work_area) {

@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "gpu/kernel/prebuilt.h"
 #include "gpu/loader.h"
 #include "gpu/runtime/recent.h"
 #include "target/ptx.h"
@@ -158,6 +159,7 @@ static skipfft_status describe(const void *state, skipfft_text what, sf_text *te
 
 static skipfft_status query_device(const sf_device *device, skipfft_device_info *info) {
     device->ops->describe(device, info);
+    info->prebuilt_kernels = (uint64_t)sf_prebuilt_for(device->gpu.arch)->count;
     return SKIPFFT_OK;
 }
 

@@ -61,6 +61,26 @@ static void the_device_describes_itself(void) {
     CHECK(info.device == test_device() && info.name[0]);
     CHECK((info.processors > 0) == test_on_gpu() && (info.memory_bytes > 0) == test_on_gpu());
     CHECK(test_device() == SKIPFFT_DEVICE_CPU ? !info.arch[0] : !strncmp(info.arch, "sm_", 3));
+    if (test_device() == SKIPFFT_DEVICE_CPU) {
+        CHECK(info.prebuilt_kernels == 0);
+        return;
+    }
+    /* Without the catalogue, an instant plan has only generic kernels. */
+    skipfft_plan *plan;
+    char *summary;
+    const skipfft_desc rows = {.device = test_device(),
+                               .effort = SKIPFFT_EFFORT_INSTANT,
+                               .flags = SKIPFFT_DESCRIBE_ONLY,
+                               .rank = 2,
+                               .shape = (int64_t[]){4096, 1024},
+                               .axes = (int32_t[]){1},
+                               .axis_count = 1};
+    REQUIRE_OK(skipfft_plan_create(&plan, &rows));
+    if (CHECK_OK(skipfft_plan_describe(plan, SKIPFFT_TEXT_SUMMARY, &summary))) {
+        CHECK((strstr(summary, "prebuilt") != NULL) == (info.prebuilt_kernels > 0));
+        skipfft_text_free(summary);
+    }
+    skipfft_plan_destroy(plan);
 }
 
 static void memory_is_aligned_and_keeps_its_bytes(void) {
