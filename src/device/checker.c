@@ -263,8 +263,8 @@ skipfft_status sf_check_access(sf_checker *checker, sf_ref at, const int32_t *ac
 /* ---- Bulk copies ---- */
 
 /* The engine sees only those stores of threads that a fence and then a barrier have followed. */
-static skipfft_status check_image(sf_checker *c, sf_ref at, int thread, uint64_t first,
-                                  uint64_t end) {
+static skipfft_status check_replica(sf_checker *c, sf_ref at, int thread, uint64_t first,
+                                    uint64_t end) {
     const sf_inst *inst = &c->ir->insts[at];
     const bool loads = inst->op == SF_OP_BULK_LOAD;
     if (end > (uint64_t)c->ir->shared_bytes)
@@ -295,5 +295,5 @@ skipfft_status sf_check_bulk(sf_checker *checker, sf_ref at, int thread, uint64_
     checker->traffic->global_bytes += bytes;
     checker->traffic->sector_bytes +=
         sf_round_up((int64_t)(global % SF_SECTOR_BYTES + bytes), SF_SECTOR_BYTES);
-    return check_image(checker, at, thread, shared, (uint64_t)shared + bytes);
+    return check_replica(checker, at, thread, shared, (uint64_t)shared + bytes);
 }

@@ -46,7 +46,8 @@ static const guard guards[] = {
     {"c2c f32 256x256x256", 2, 2, 1.05, 1.3},
     {"c2c f32 256x256x256 in_place", 2, 2, 1.05, 1.3},
     {"c2r f32 8x256x256x256 axes=1,2,3", 2, 2, 1.3, 1.5},
-    /* The image of a bulk copy cannot be padded, but takes half the accesses of a buffered tile. */
+    /* The replica of a bulk copy cannot be padded, but takes half the accesses of a buffered tile.
+     */
     {"c2c f32 1000000x7x7 axes=1", 1, 1, 1.3, 3.1},
     /* A long DCT uses half of each sector on the sides that it permutes. */
     {"r2r f32 32x4194304 axes=1 types=dct2", 2, 2, 1.5, 1.5},

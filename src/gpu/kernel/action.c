@@ -157,7 +157,7 @@ static void act_once(const sf_emitter *e, const sf_item *item, sf_action action,
         twiddle(e, item, &stage->twiddle, sf_index_constant(0), rest_of(e, item),
                 sf_held_count(e->schedule, &stage->ports[SF_SPECTRUM]), values);
         break;
-    case SF_ACT_EARLY_TWIDDLE:
+    case SF_ACT_TWIDDLE_IN_TIME:
         twiddle(e, item, &stage->done_twiddle, sf_index_constant(0), done_of(e, item), radix,
                 values);
         break;

@@ -71,7 +71,7 @@ static extent extent_of(const sf_emitter *e, int side) {
     return (extent){head, sf_ir_op2(ir, SF_OP_SUB, live, tail), live};
 }
 
-sf_ref sf_bulk_image(const sf_emitter *e, int side) {
+sf_ref sf_bulk_replica(const sf_emitter *e, int side) {
     sf_ir *ir = e->ir;
     sf_ref shift =
         modulo(ir, sf_ir_convert(ir, SF_I32, e->tile_address[side]), SF_CACHE_LINE_BYTES);
@@ -80,7 +80,7 @@ sf_ref sf_bulk_image(const sf_emitter *e, int side) {
 
 static sf_place place_at(const sf_emitter *e, int side, sf_space space, sf_ref offset) {
     sf_ir *ir = e->ir;
-    sf_ref start = space == SF_SPACE_GLOBAL ? e->tile_address[side] : sf_bulk_image(e, side);
+    sf_ref start = space == SF_SPACE_GLOBAL ? e->tile_address[side] : sf_bulk_replica(e, side);
     offset = sf_ir_convert(ir, sf_ir_type(ir, start), offset);
     return (sf_place){space, e->pass->working, .count = e->pass->sides[side].real ? 1 : 2,
                       .address = sf_ir_op2(ir, SF_OP_ADD, start, offset)};

@@ -221,8 +221,8 @@ sf_place sf_shared_place(const sf_emitter *e, int layout, sf_index index, int ra
     sf_place place = {.space = rank == SF_NONE ? SF_SPACE_SHARED : SF_SPACE_PEER,
                       .format = e->pass->working,
                       .count = l->real ? 1 : 2};
-    sf_ref base =
-        l->image_of == SF_NONE ? sf_ir_special(e->ir, SF_OP_SHARED) : sf_bulk_image(e, l->image_of);
+    sf_ref base = l->replica_of == SF_NONE ? sf_ir_special(e->ir, SF_OP_SHARED)
+                                           : sf_bulk_replica(e, l->replica_of);
     if (rank != SF_NONE) {
         base = sf_ir_op2(e->ir, SF_OP_PEER, base, sf_ir_i32(e->ir, rank));
         place.mbarrier = sf_mbarrier(e, base);

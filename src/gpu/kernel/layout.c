@@ -23,7 +23,7 @@ static arrangement arrangement_of(const sf_schedule *s, const sf_layout *layout)
     for (int d = 0; d < s->dim_count; d++)
         if (layout->dims >> d & 1)
             a.dims[a.count++] = (int8_t)d;
-    sf_sort_dims(s, a.dims, a.count, layout->image_of == SF_SPECTRUM ? SF_SPECTRUM : SF_SIGNAL);
+    sf_sort_dims(s, a.dims, a.count, layout->replica_of == SF_SPECTRUM ? SF_SPECTRUM : SF_SIGNAL);
     /* Accesses to another block must coalesce, so the dim that is split among blocks goes last. */
     for (int i = 0; i + 1 < a.count; i++) {
         if (a.dims[i] == layout->owned) {
@@ -51,7 +51,7 @@ static void total_bytes(sf_schedule *s) {
     for (int l = 0; l < s->layout_count; l++) {
         const sf_layout *layout = &s->layouts[l];
         int64_t needed = (int64_t)layout->elements * sf_layout_element_bytes(s, layout);
-        needed += layout->image_of == SF_NONE ? 0 : SF_CACHE_LINE_BYTES; /* for its shift */
+        needed += layout->replica_of == SF_NONE ? 0 : SF_CACHE_LINE_BYTES; /* for its shift */
         bytes[layout->spare] = sf_max(bytes[layout->spare], sf_round_up(needed, 16));
     }
     s->tile_bytes = (int32_t)bytes[0];
@@ -136,7 +136,7 @@ static float port_conflicts(const sf_schedule *s, const sf_stage *stage, const i
     return (float)sf_greater(permuted, (double)cycles / SAMPLED_GROUPS);
 }
 
-/* Padding will remove most conflicts, but not Rader's, nor those in an image. */
+/* Padding will remove most conflicts, but not Rader's, nor those in a replica. */
 static float lasting_conflicts(const sf_schedule *s, const sf_stage *stage, int side) {
     const sf_port *port = &stage->ports[side];
     return port->layout != SF_NONE && sf_port_is_outer(s, stage, side)
@@ -235,7 +235,7 @@ void sf_layouts_pad(sf_schedule *schedule) {
     int32_t room = schedule->pass->shared_limit - (schedule->shared_bytes - schedule->tile_bytes);
     room = (int32_t)sf_min(room / 16 * 16, schedule->tile_bytes + schedule->tile_bytes / 3);
     for (int l = 0; l < schedule->layout_count; l++)
-        if (!schedule->layouts[l].spare && schedule->layouts[l].image_of == SF_NONE)
+        if (!schedule->layouts[l].spare && schedule->layouts[l].replica_of == SF_NONE)
             pad(schedule, l, room / sf_layout_element_bytes(schedule, &schedule->layouts[l]));
     total_bytes(schedule);
     for (int i = 0; i < schedule->stage_count; i++)

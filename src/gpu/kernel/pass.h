@@ -105,8 +105,8 @@ typedef struct {
     /* Its Cooley-Tukey axes decimate in time: see schedule.h. Not for reversed passes, which do so
      * anyway, nor for convolving ones. */
     uint8_t in_time;
-    /* The stage after `exchange` moves the data instead, as it reads. In a reversed pass that is a
-     * store, which is faster than a load from another block. */
+    /* A later stage than `exchange` moves the data, on its signal side. In a reversed pass that is
+     * a store, which is faster than a load from another block. */
     uint8_t exchanges_late;
     uint8_t exchange; /* the stage whose results move between the cluster's blocks */
     uint8_t rolled;   /* the stages that may do so loop over their rounds: see sf_stage_may_roll */

@@ -23,8 +23,8 @@ static int words_per_scalar(const sf_schedule *schedule) {
 static int twiddle_scalars(const sf_schedule *s, const sf_stage *stage) {
     const int side = sf_read_side(s->pass);
     const int16_t *tables = s->trig_roots[side];
-    return stage->ports[side].layout == SF_NONE && tables[0] != SF_NONE && tables[1] == SF_NONE ? 2
-                                                                                                : 0;
+    const bool is_whole = tables[0] != SF_NONE && tables[1] == SF_NONE;
+    return stage->ports[side].layout == SF_NONE && is_whole ? 2 : 0;
 }
 
 /* For each value that the stage reads. */

@@ -2,16 +2,11 @@
 
 #include <string.h>
 
-#include <math.h>
-
 #include "base/number.h"
 #include "device/gpu.h"
 #include "gpu/kernel/layout.h"
 #include "gpu/kernel/linear_map.h"
-
-/* Wider tables of twiddles are split into a fine and a coarse one. Decimation in time serves the
- * small blocks of clusters, which leave little of the L1 for tables. */
-enum { MOST_COLUMNS = 4096, MOST_COLUMNS_IN_TIME = 1024 };
+#include "gpu/kernel/schedule_tables.h"
 
 typedef struct {
     sf_schedule *schedule;
@@ -45,113 +40,10 @@ static int add_layout(builder *b, uint32_t dims, bool spare) {
     int l = claim(b, &b->schedule->layout_count, SF_MAX_LAYOUTS);
     b->schedule->layouts[l] = (sf_layout){.dims = dims,
                                           .owned = (int16_t)b->owned,
-                                          .image_of = SF_NONE,
+                                          .replica_of = SF_NONE,
                                           .real = b->real,
                                           .spare = spare};
     return l;
-}
-
-/* ---- Tables ---- */
-
-sf_table_digits sf_convolved_digits(const sf_axis *axis) {
-    int first = axis->method == SF_CONVOLVE ? 0 : axis->direct_count, level = first;
-    while (axis->method == SF_RADER && level < axis->radix_count &&
-           sf_gcd(axis->radices[level], sf_radix_product(axis, level + 1, axis->radix_count)) == 1)
-        level++;
-    sf_table_digits digits = {(uint8_t)(axis->radix_count - first), (uint8_t)(level - first), {0}};
-    memcpy(digits.radices, axis->radices + first, digits.count);
-    return digits;
-}
-
-static int16_t add_table(builder *b, sf_table table) {
-    int t = sf_add_table(&b->schedule->tables, table);
-    b->failed = b->failed || t < 0;
-    return (int16_t)sf_max(t, 0);
-}
-
-static void add_root_tables(builder *b, sf_table table, int32_t column_split, int16_t ids[2]) {
-    ids[0] = ids[1] = SF_NONE;
-    if (table.rows <= 1)
-        return;
-    if (column_split) {
-        sf_table coarse = table;
-        coarse.multiplier *= column_split;
-        coarse.addend *= column_split;
-        coarse.row_addend = 0;
-        coarse.columns = sf_ceil_div(table.columns, column_split);
-        ids[1] = add_table(b, coarse);
-        table.columns = column_split;
-    }
-    ids[0] = add_table(b, table);
-}
-
-/* In a twisted transform, bin k lies at k + 1/4. That bin is a twiddle's j, or else its column. */
-typedef enum { UNTWISTED, TWISTED_ROWS, TWISTED_COLUMNS } twist;
-
-static sf_table twisted(sf_table table, twist which, bool is_lowest) {
-    if (which == UNTWISTED)
-        return table;
-    table.addend = which == TWISTED_ROWS && is_lowest;
-    table.row_addend = which == TWISTED_COLUMNS ? table.multiplier : 0;
-    table.multiplier *= 4;
-    table.modulus *= 4;
-    return table;
-}
-
-static int32_t column_split_of(int64_t columns, int64_t most) {
-    return columns > most ? 1 << (sf_ceil_log2(columns) + 1) / 2 : 0;
-}
-
-/* The twiddles w_modulus^((row + j * rows) * column), for j below `count`. */
-static sf_roots add_roots(builder *b, int64_t modulus, int count, int64_t rows, int64_t columns,
-                          twist which) {
-    const bool is_narrow = b->pass->in_time && rows == 1;
-    sf_roots roots = {
-        .split = count,
-        .column_split = column_split_of(columns, is_narrow ? MOST_COLUMNS_IN_TIME : MOST_COLUMNS)};
-    int64_t direct_bytes = count * columns * 2 * sf_format_bytes(b->pass->working);
-    if (count > 4 && (rows > 1 || direct_bytes > b->pass->direct_table_bytes))
-        roots.split = (int)ceil(sqrt(count));
-    sf_table table = {.kind = SF_TABLE_ROOTS,
-                      .modulus = modulus,
-                      .multiplier = 1,
-                      .rows = rows,
-                      .columns = columns};
-    add_root_tables(b, twisted(table, which, false), roots.column_split, roots.base);
-    table.multiplier = rows;
-    table.rows = roots.split;
-    add_root_tables(b, twisted(table, which, true), roots.column_split, roots.low);
-    table.multiplier = rows * roots.split;
-    table.rows = sf_ceil_div(count, roots.split);
-    add_root_tables(b, twisted(table, which, false), roots.column_split, roots.high);
-    return roots;
-}
-
-static int16_t add_chirp(builder *b, int64_t length) {
-    return add_table(
-        b, (sf_table){.kind = SF_TABLE_CHIRP, .modulus = length, .rows = 1, .columns = length});
-}
-
-/* A long table is split into a fine and a coarse one, and the addend left to the generator. */
-static void add_trig_roots(builder *b, const sf_trig *trig, int16_t ids[2]) {
-    ids[0] = ids[1] = SF_NONE;
-    if (!trig->modulus)
-        return;
-    sf_table table = {.kind = SF_TABLE_RAMP,
-                      .modulus = trig->modulus,
-                      .multiplier = trig->multiplier,
-                      .addend = trig->addend,
-                      .rows = 1,
-                      .columns = trig->count};
-    if (trig->count > MOST_COLUMNS + 1) {
-        table.addend = 0;
-        table.columns = (int64_t)1 << (sf_ceil_log2(trig->count) + 1) / 2;
-        sf_table coarse = table;
-        coarse.multiplier = sf_multiply_mod(trig->multiplier, table.columns, trig->modulus);
-        coarse.columns = sf_ceil_div(trig->count, table.columns);
-        ids[1] = add_table(b, coarse);
-    }
-    ids[0] = add_table(b, table);
 }
 
 /* ---- Stages ---- */
@@ -176,7 +68,7 @@ static sf_stage *begin_stage(builder *b, int held, uint32_t dims) {
 
 static bool still_fits(const builder *b, const sf_layout *layout) {
     return layout->dims == b->present && layout->real == b->real && layout->owned == b->owned &&
-           layout->image_of == SF_NONE;
+           layout->replica_of == SF_NONE;
 }
 
 /* The results go to shared memory: where they came from, if the tile still has that shape. */
@@ -218,30 +110,23 @@ static bool decimates_in_time(const builder *b, int dim) {
 /* In decimation in time, value j of r is first multiplied by w_(N1 r)^(k1 j), where the stages so
  * far have found the bin k1 of N1. */
 static void add_butterfly(builder *b, sf_stage *stage, int dim, bool real) {
-    const int32_t radix = b->schedule->dims[dim].size,
-                  done = b->schedule->dims[dim].weight[SF_SPECTRUM];
-    const int64_t modulus = (int64_t)done * radix;
+    const sf_dim *d = &b->schedule->dims[dim];
+    const int32_t radix = d->size, done = d->weight[SF_SPECTRUM];
     if (!decimates_in_time(b, dim) || done == 1) {
         act(stage, real ? SF_ACT_REAL_BUTTERFLY : SF_ACT_BUTTERFLY);
     } else if (sf_is_power_of_two(radix)) {
-        sf_roots *roots = &stage->done_twiddle;
-        roots->column_split = column_split_of(done, MOST_COLUMNS_IN_TIME);
-        add_root_tables(b,
-                        (sf_table){.kind = SF_TABLE_SQUARES,
-                                   .modulus = modulus,
-                                   .multiplier = 1,
-                                   .rows = 1 + sf_ceil_log2(radix),
-                                   .columns = done},
-                        roots->column_split, roots->low);
+        stage->done_twiddle = sf_schedule_squares(b->schedule, radix, done);
         act(stage, SF_ACT_LAYERED_BUTTERFLY);
     } else {
-        stage->done_twiddle = add_roots(b, modulus, radix, 1, done, UNTWISTED);
-        act(stage, SF_ACT_EARLY_TWIDDLE);
+        stage->done_twiddle =
+            sf_schedule_roots(b->schedule, (int64_t)done * radix, radix, 1, done, SF_UNTWISTED);
+        act(stage, SF_ACT_TWIDDLE_IN_TIME);
         act(stage, SF_ACT_BUTTERFLY);
     }
-    stage->follows_bins = decimates_in_time(b, dim) &&
-                          dim >= b->first_dim[b->schedule->dims[dim].axis] + 2 &&
-                          b->schedule->dims[dim].weight[SF_SIGNAL] == 1;
+    /* With two digits done, their order in the signal is not that of k1. Neighbouring threads
+     * differ in them only in the axis's last stage. */
+    stage->follows_bins =
+        decimates_in_time(b, dim) && dim >= b->first_dim[d->axis] + 2 && d->weight[SF_SIGNAL] == 1;
 }
 
 static void add_twiddle(builder *b, sf_stage *stage, int dim) {
@@ -251,15 +136,16 @@ static void add_twiddle(builder *b, sf_stage *stage, int dim) {
     bool last_axis =
         d->axis + 1 == pass->axis_count || pass->axes[d->axis + 1].method == SF_PASSIVE;
     if (rest == 1 && last_axis && pass->ahead_length) {
-        stage->twiddle = add_roots(b, pass->axes[d->axis].length * pass->ahead_length, d->size,
-                                   d->weight[SF_SPECTRUM], pass->ahead_count, UNTWISTED);
+        stage->twiddle =
+            sf_schedule_roots(b->schedule, pass->axes[d->axis].length * pass->ahead_length, d->size,
+                              d->weight[SF_SPECTRUM], pass->ahead_count, SF_UNTWISTED);
         act(stage, SF_ACT_AHEAD_TWIDDLE);
     }
     if (rest == 1 || decimates_in_time(b, dim))
         return;
     int count = sf_held_count(b->schedule, &stage->ports[SF_SPECTRUM]);
-    stage->twiddle = add_roots(b, (int64_t)d->size * rest, count, 1, rest,
-                               starts_twist(b, dim) ? TWISTED_ROWS : UNTWISTED);
+    stage->twiddle = sf_schedule_roots(b->schedule, (int64_t)d->size * rest, count, 1, rest,
+                                       starts_twist(b, dim) ? SF_TWISTED_ROWS : SF_UNTWISTED);
     act(stage, SF_ACT_TWIDDLE);
 }
 
@@ -269,16 +155,16 @@ static void join_passes(builder *b, sf_stage *stage, int dim) {
     if (dim != b->first_dim[0])
         return;
     if (pass->chirp_bound) {
-        stage->chirp = add_chirp(b, pass->chirp_length);
+        stage->chirp = sf_schedule_chirp(b->schedule, pass->chirp_length);
         act(stage, SF_ACT_CHIRP);
         if (pass->swaps)
             act(stage, SF_ACT_SWAP);
     }
     if (pass->done_length) {
         const sf_dim *d = &b->schedule->dims[dim];
-        stage->done_twiddle =
-            add_roots(b, pass->done_length * pass->axes[0].length, d->size, d->weight[SF_SIGNAL],
-                      pass->done_count, pass->fused.twisted_length ? TWISTED_COLUMNS : UNTWISTED);
+        stage->done_twiddle = sf_schedule_roots(
+            b->schedule, pass->done_length * pass->axes[0].length, d->size, d->weight[SF_SIGNAL],
+            pass->done_count, pass->fused.twisted_length ? SF_TWISTED_COLUMNS : SF_UNTWISTED);
         act(stage, SF_ACT_DONE_TWIDDLE);
     }
 }
@@ -339,7 +225,7 @@ static void add_filter(builder *b, sf_stage *stage, const convolution *c) {
                        .rows = whole ? 1 : pass->done_count,
                        .columns = c->length};
     int forward_actions = stage->action_count;
-    stage->filter = add_table(b, filter);
+    stage->filter = sf_schedule_table(b->schedule, filter);
     stage->spare = (int16_t)c->spare;
     stage->fixed_order = true;
     act(stage, rader ? SF_ACT_RADER_FILTER : SF_ACT_FILTER);
@@ -361,14 +247,14 @@ static void enter_convolution(builder *b, sf_stage *stage, const convolution *c)
     const sf_dim *first = &b->schedule->dims[c->first];
     map_port(b, stage, SF_SIGNAL, c);
     if (c->spare != SF_NONE) {
-        stage->permutation =
-            add_table(b, (sf_table){.kind = SF_TABLE_ORDER,
+        stage->permutation = sf_schedule_table(
+            b->schedule, (sf_table){.kind = SF_TABLE_ORDER,
                                     .digits = sf_convolved_digits(&b->pass->axes[c->axis]),
                                     .modulus = c->length + 1,
                                     .rows = sf_ceil_div(first->size, 4),
                                     .columns = first->weight[SF_SIGNAL]});
     } else {
-        stage->chirp = add_chirp(b, b->schedule->dims[c->outer].size);
+        stage->chirp = sf_schedule_chirp(b->schedule, b->schedule->dims[c->outer].size);
         act(stage, SF_ACT_CHIRP);
     }
 }
@@ -463,7 +349,7 @@ static void add_axis_dims(builder *b, int a) {
 
 /* Until the exchange, the blocks of a cluster split the later digit with the largest stride. After
  * it, they split the digit that the exchange stage has transformed. A late exchange waits for the
- * stage of the former digit, and so any stages between them must leave the latter as it is. */
+ * stage of the former digit, and needs the latter still there: a real axis merges its digits. */
 static void choose_owners(builder *b) {
     const sf_pass *pass = b->pass;
     const sf_schedule *s = b->schedule;
@@ -518,13 +404,13 @@ static void end_in_global_memory(builder *b) {
     }
 }
 
-/* The last stage writes the image, unless it has just made a layout that can become that. */
-static void end_in_image(builder *b) {
+/* The last stage writes the replica, unless it has just made a layout that can become that. */
+static void end_in_replica(builder *b) {
     sf_schedule *s = b->schedule;
     sf_stage *last = &s->stages[s->stage_count - 1];
     if (last->ports[SF_SIGNAL].layout == b->layout)
         b->layout = last->ports[SF_SPECTRUM].layout = (int16_t)add_layout(b, b->present, false);
-    s->layouts[b->layout].image_of = SF_SPECTRUM;
+    s->layouts[b->layout].replica_of = SF_SPECTRUM;
 }
 
 /* In a stage of Rader's or Bluestein's convolution, moves its own dims behind all others. */
@@ -567,6 +453,7 @@ bool sf_schedule_build(sf_schedule *schedule, const sf_pass *pass) {
     schedule->pass = pass;
     schedule->dim_count = schedule->layout_count = 0;
     schedule->stage_count = 0;
+    schedule->lacks_tables = false;
     sf_begin_tables(&schedule->tables, pass->working);
     builder b = {schedule,
                  pass,
@@ -580,7 +467,7 @@ bool sf_schedule_build(sf_schedule *schedule, const sf_pass *pass) {
         choose_owners(&b);
     if (sf_is_bulk(pass, SF_SIGNAL)) {
         b.layout = add_layout(&b, b.present, false);
-        schedule->layouts[b.layout].image_of = SF_SIGNAL;
+        schedule->layouts[b.layout].replica_of = SF_SIGNAL;
     } else if (pass->sides[SF_SIGNAL].buffered || pass->axes[0].method == SF_PASSIVE) {
         add_copy(&b, &pass->sides[SF_SIGNAL]);
     }
@@ -589,12 +476,12 @@ bool sf_schedule_build(sf_schedule *schedule, const sf_pass *pass) {
     if (pass->sides[SF_SPECTRUM].buffered && !sf_is_bulk(pass, SF_SPECTRUM))
         add_copy(&b, &pass->sides[SF_SPECTRUM]);
     if (!b.failed)
-        (sf_is_bulk(pass, SF_SPECTRUM) ? end_in_image : end_in_global_memory)(&b);
+        (sf_is_bulk(pass, SF_SPECTRUM) ? end_in_replica : end_in_global_memory)(&b);
     if (b.failed)
         return false;
     for (int side = SF_SIGNAL; side <= SF_SPECTRUM; side++)
-        add_trig_roots(&b, &pass->fused.trigs[side], schedule->trig_roots[side]);
+        sf_schedule_trig_roots(schedule, &pass->fused.trigs[side], schedule->trig_roots[side]);
     order_threads(schedule);
     sf_layouts_pack(schedule);
-    return !b.failed;
+    return !schedule->lacks_tables;
 }

@@ -38,8 +38,8 @@ typedef struct {
     uint32_t dims; /* a bit for each */
     int32_t stride[SF_MAX_DIMS];
     int32_t elements;
-    int16_t owned;    /* the dim of which each block of a cluster has a slice */
-    int16_t image_of; /* the side of which it is a bulk copy, or SF_NONE */
+    int16_t owned;      /* the dim of which each block of a cluster has a slice */
+    int16_t replica_of; /* the side of which it is a bulk copy, or SF_NONE */
     bool real;
     bool spare; /* follows the tile, and holds Rader's elements 0 */
 } sf_layout;
@@ -61,7 +61,7 @@ typedef enum {
     SF_ACT_BUTTERFLY,
     SF_ACT_REAL_BUTTERFLY,
     SF_ACT_TWIDDLE,           /* between the stages of an axis */
-    SF_ACT_EARLY_TWIDDLE,     /* the same, in decimation in time */
+    SF_ACT_TWIDDLE_IN_TIME,   /* the same, in decimation in time */
     SF_ACT_LAYERED_BUTTERFLY, /* that twiddle and the butterfly in one, for a power of two */
     SF_ACT_DONE_TWIDDLE,      /* between an earlier pass over the axis and this one */
     SF_ACT_AHEAD_TWIDDLE,     /* between this one and a later one */
@@ -111,10 +111,9 @@ typedef struct {
     sf_layout layouts[SF_MAX_LAYOUTS];
     sf_stage stages[SF_MAX_STAGES];
     sf_tables tables;
+    bool lacks_tables;
     int16_t trig_roots[2][2]; /* by side: the table, and a coarse one if it is split */
 } sf_schedule;
-
-sf_table_digits sf_convolved_digits(const sf_axis *axis);
 
 /* False if the pass cannot be done as it says. The layouts are packed; `pass` must outlive it. */
 bool sf_schedule_build(sf_schedule *schedule, const sf_pass *pass);
@@ -147,11 +146,12 @@ static inline bool sf_port_is_real(const sf_schedule *schedule, const sf_stage *
     return layout == SF_NONE ? schedule->pass->sides[side].real : schedule->layouts[layout].real;
 }
 
-/* Whether the port has the values that the pass reads or writes: in global memory, or as its image.
+/* Whether the port has the values that the pass reads or writes: in global memory, or as its
+ * replica.
  */
 static inline bool sf_port_is_outer(const sf_schedule *schedule, const sf_stage *stage, int side) {
     int layout = stage->ports[side].layout;
-    return layout == SF_NONE || schedule->layouts[layout].image_of == side;
+    return layout == SF_NONE || schedule->layouts[layout].replica_of == side;
 }
 
 static inline bool sf_port_is_remote(const sf_schedule *schedule, const sf_stage *stage, int side) {

@@ -268,7 +268,9 @@ static void count_actions(sf_stage_work *w, const sf_schedule *s, const sf_stage
             count_roots(w, s, &stage->twiddle, sf_held_count(s, &stage->ports[SF_SPECTRUM]),
                         varies);
             break;
-        case SF_ACT_EARLY_TWIDDLE: count_roots(w, s, &stage->done_twiddle, radix, bins_vary); break;
+        case SF_ACT_TWIDDLE_IN_TIME:
+            count_roots(w, s, &stage->done_twiddle, radix, bins_vary);
+            break;
         case SF_ACT_LAYERED_BUTTERFLY:
             count_layers(w, s, &stage->done_twiddle, radix, bins_vary);
             break;

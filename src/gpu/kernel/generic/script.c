@@ -4,7 +4,7 @@
 
 #include "base/number.h"
 #include "gpu/kernel/index.h"
-#include "gpu/kernel/schedule.h"
+#include "gpu/kernel/schedule_tables.h"
 
 /* The strides of some quantity, by dim. */
 typedef struct {
