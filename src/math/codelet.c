@@ -145,7 +145,7 @@ void sf_codelet(sf_ir *ir, int n, sf_complex *x) {
 void sf_layered_codelet(sf_ir *ir, int n, sf_complex *x, const sf_complex *powers) {
     if (n == 1)
         return;
-    sf_complex halves[2][SF_MAX_RADIX / 2];
+    sf_complex halves[2][SF_MAX_RADIX / 2] = {0};
     for (int j = 0; j < n; j++)
         halves[j % 2][j / 2] = x[j];
     for (int i = 0; i < 2; i++)

@@ -172,6 +172,23 @@ static void write_store(const writer *w, const sf_inst *inst) {
 
 /* ---- Everything else ---- */
 
+/* These need sm_90 and PTX 8.0. */
+static const char *bulk_pattern(sf_op op) {
+    switch (op) {
+    case SF_OP_BULK_LOAD:
+        return "mbarrier.init.shared::cta.b64 [tile+I], 1;\nfence.mbarrier_init.release.cluster;\n"
+               "mbarrier.arrive.expect_tx.shared::cta.b64 _, [tile+I], B;\n"
+               "cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes "
+               "[C], [A], B, [tile+I];";
+    case SF_OP_BULK_STORE:
+        return "cp.async.bulk.global.shared::cta.bulk_group [A], [C], B;\n"
+               "cp.async.bulk.commit_group;\ncp.async.bulk.wait_group.read 0;";
+    case SF_OP_BULK_PREFETCH: return "cp.async.bulk.prefetch.L2.global [A], B;";
+    case SF_OP_BULK_FENCE: return "fence.proxy.async.shared::cta;";
+    default: return NULL;
+    }
+}
+
 /* A pattern has D for the result, A, B and C for the arguments, T and S for the types of the result
  * and of A, I for the immediate's byte offset, N for the instruction's number, X for the next
  * one's, and Y and Z for those of the first two arguments. */
@@ -208,16 +225,6 @@ static const char *pattern(const writer *w, const sf_inst *inst) {
     case SF_OP_LESS: return "setp.lt.S D, A, B;";
     case SF_OP_EQUAL: return "setp.eq.S D, A, B;";
     case SF_OP_SELECT: return "selp.T D, B, C, A;";
-    case SF_OP_BULK_LOAD:
-        return "mbarrier.init.shared::cta.b64 [tile+I], 1;\nfence.mbarrier_init.release.cluster;\n"
-               "mbarrier.arrive.expect_tx.shared::cta.b64 _, [tile+I], B;\n"
-               "cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes "
-               "[C], [A], B, [tile+I];";
-    case SF_OP_BULK_STORE:
-        return "cp.async.bulk.global.shared::cta.bulk_group [A], [C], B;\n"
-               "cp.async.bulk.commit_group;\ncp.async.bulk.wait_group.read 0;";
-    case SF_OP_BULK_PREFETCH: return "cp.async.bulk.prefetch.L2.global [A], B;";
-    case SF_OP_BULK_FENCE: return "fence.proxy.async.shared::cta;";
     case SF_OP_PREFETCH: return "prefetch.global.L2 [A];";
     case SF_OP_SIGNAL: return "red.release.gpu.global.add.u32 [A], 1;";
     case SF_OP_AWAIT:
@@ -254,7 +261,7 @@ static const char *pattern(const writer *w, const sf_inst *inst) {
     case SF_OP_WAIT: return "barrier.cluster.wait.aligned;";
     case SF_OP_GRID_RELEASE: return early_launch ? "griddepcontrol.launch_dependents;" : NULL;
     case SF_OP_GRID_WAIT: return early_launch ? "griddepcontrol.wait;" : NULL;
-    default: return NULL;
+    default: return bulk_pattern(inst->op);
     }
 }
 
