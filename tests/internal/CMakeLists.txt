@@ -17,7 +17,8 @@ target_link_options(test_store PRIVATE LINKER:--wrap=write)
 skipfft_add_test(internal.store test_store)
 
 add_internal_program(variants tiny_model.c)
-target_link_options(test_variants PRIVATE LINKER:--wrap=skipfft_plan_create_sized)
+target_link_options(test_variants PRIVATE
+  LINKER:--wrap=skipfft_plan_create_sized,--wrap=sf_find_tiling)
 add_internal_program(step_variants tiny_model.c)
 target_link_options(test_step_variants PRIVATE
   LINKER:--wrap=skipfft_plan_create_sized,--wrap=skipfft_convolution_create_sized)

@@ -20,6 +20,8 @@ typedef struct {
     int passes, launches;
     double sectors;   /* bytes of the sectors touched, over the bytes wanted */
     double conflicts; /* cycles of shared memory, over the least possible */
+    /* If not 0, the least possible is so many accesses for each that goes to global memory. */
+    int accesses;
 } guard;
 
 typedef struct {
@@ -28,39 +30,41 @@ typedef struct {
 } guarded_plan;
 
 static const guard guards[] = {
-    {"c2c f32 4194304x16 axes=1", 1, 1, 1.05, 1.3},
-    {"c2c f32 16384x4096 axes=1", 1, 1, 1.05, 1.2},
-    {"c2c f64 33554x1000 axes=1", 1, 1, 1.15, 1.6},
-    {"c2c f32 2048x32768 axes=1", 1, 1, 1.05, 1.3},
-    {"c2c f32 64x1048576 axes=1", 2, 2, 1.05, 1.3},
-    {"c2c f32 190110x353 axes=1", 1, 1, 1.2, 1.9},
-    {"c2c f32 32912x2039 axes=1", 1, 1, 1.2, 1.2},
-    {"c2c f32 1023x65537 axes=1", 3, 3, 1.2, 1.3},
-    {"r2c f32 32768x4096 axes=1", 1, 1, 1.2, 1.5},
-    {"r2c f32 134083x1001 axes=1", 1, 1, 1.3, 1.7},
-    {"c2r f32 128x1048576 axes=1", 2, 2, 1.3, 1.4},
-    {"c2c f32 16384x64x64 axes=1,2", 1, 1, 1.3, 1.4},
-    {"c2c f32 256x512x512 axes=1,2", 2, 1, 1.05, 1.3},
-    {"r2c f32 512x512x512 axes=1,2", 2, 1, 1.2, 1.4},
-    {"c2c f32 2048x32x32x32 axes=1,2,3", 1, 1, 1.05, 1.3},
-    {"c2c f32 256x256x256", 2, 2, 1.05, 1.3},
-    {"c2c f32 256x256x256 in_place", 2, 2, 1.05, 1.3},
-    {"c2r f32 8x256x256x256 axes=1,2,3", 2, 2, 1.3, 1.5},
-    /* The replica of a bulk copy cannot be padded, but takes half the accesses of a buffered tile.
-     */
-    {"c2c f32 1000000x7x7 axes=1", 1, 1, 1.3, 3.1},
+    {"c2c f32 4194304x16 axes=1", 1, 1, 1.05, .conflicts = 1.3},
+    {"c2c f32 16384x4096 axes=1", 1, 1, 1.05, .conflicts = 1.2},
+    {"c2c f64 33554x1000 axes=1", 1, 1, 1.15, .conflicts = 1.6},
+    {"c2c f32 2048x32768 axes=1", 1, 1, 1.05, .conflicts = 1.3},
+    {"c2c f32 64x1048576 axes=1", 2, 2, 1.05, .conflicts = 1.3},
+    {"c2c f32 190110x353 axes=1", 1, 1, 1.2, .conflicts = 1.9},
+    {"c2c f32 32912x2039 axes=1", 1, 1, 1.2, .conflicts = 1.2},
+    {"c2c f32 1023x65537 axes=1", 3, 3, 1.2, .conflicts = 1.3},
+    {"r2c f32 32768x4096 axes=1", 1, 1, 1.2, .conflicts = 1.5},
+    {"r2c f32 134083x1001 axes=1", 1, 1, 1.3, .conflicts = 1.7},
+    {"c2r f32 128x1048576 axes=1", 2, 2, 1.3, .conflicts = 1.4},
+    {"c2c f32 16384x64x64 axes=1,2", 1, 1, 1.3, .conflicts = 1.4},
+    {"c2c f32 256x512x512 axes=1,2", 2, 1, 1.05, .conflicts = 1.3},
+    {"r2c f32 512x512x512 axes=1,2", 2, 1, 1.2, .conflicts = 1.4},
+    {"c2c f32 2048x32x32x32 axes=1,2,3", 1, 1, 1.05, .conflicts = 1.3},
+    {"c2c f32 256x256x256", 2, 2, 1.05, .conflicts = 1.3},
+    {"c2c f32 256x256x256 in_place", 2, 2, 1.05, .conflicts = 1.3},
+    {"c2r f32 8x256x256x256 axes=1,2,3", 2, 2, 1.3, .conflicts = 1.5},
+    /* The replica of a bulk copy cannot be padded, so it may conflict as long as it takes no more
+     * cycles than a buffered tile, whose two accesses have conflicts of 1.6. */
+    {"c2c f32 1000000x7x7 axes=1", 1, 1, 1.3, .conflicts = 1.6, .accesses = 2},
     /* A long DCT uses half of each sector on the sides that it permutes. */
-    {"r2r f32 32x4194304 axes=1 types=dct2", 2, 2, 1.5, 1.5},
-    {"r2r f32 134x1000000 axes=1 types=dct3", 2, 2, 1.6, 1.6},
-    {"r2r f32 32x4194304 axes=1 types=dct4", 2, 2, 1.6, 1.5},
-    {"r2r f32 1747x384x200 axes=1,2 types=dct4,dct4", 2, 2, 2.1, 1.8},
+    {"r2r f32 32x4194304 axes=1 types=dct2", 2, 2, 1.5, .conflicts = 1.5},
+    {"r2r f32 134x1000000 axes=1 types=dct3", 2, 2, 1.6, .conflicts = 1.6},
+    {"r2r f32 32x4194304 axes=1 types=dct4", 2, 2, 1.6, .conflicts = 1.5},
+    {"r2r f32 1747x384x200 axes=1,2 types=dct4,dct4", 2, 2, 2.1, .conflicts = 1.8},
 };
 
 /* For prebuilt kernels. */
 static const guard instant_guards[] = {
-    {"c2c f32 3000x1000 axes=1", 1, 1, 1.3, 1.6}, {"c2c f64 75x72x45", 2, 2, 1.3, 1.6},
-    {"r2c f32 96x96x96", 3, 3, 1.6, 1.6},         {"c2r f64 360x360", 2, 2, 1.6, 1.6},
-    {"c2c f32 1000x1009 axes=1", 1, 1, 1.3, 1.6},
+    {"c2c f32 3000x1000 axes=1", 1, 1, 1.3, .conflicts = 1.6},
+    {"c2c f64 75x72x45", 2, 2, 1.3, .conflicts = 1.6},
+    {"r2c f32 96x96x96", 3, 3, 1.6, .conflicts = 1.6},
+    {"c2r f64 360x360", 2, 2, 1.6, .conflicts = 1.6},
+    {"c2c f32 1000x1009 axes=1", 1, 1, 1.3, .conflicts = 1.6},
 };
 
 enum {
@@ -115,8 +119,9 @@ static void check_traffic(const void *data) {
     launches = 0;
     CHECK_OK(skipfft_execute(plan, p.direction, in, out, NULL));
     double sectors = (double)traffic.sector_bytes / (double)traffic.global_bytes;
-    double conflicts =
-        (double)traffic.shared_cycles / (double)sf_max(1, traffic.least_shared_cycles);
+    const int64_t least_cycles =
+        g->accesses ? g->accesses * traffic.global_bytes / LINE : traffic.least_shared_cycles;
+    double conflicts = (double)traffic.shared_cycles / (double)sf_max(1, least_cycles);
     int chunks = (int)sf_ceil_div(executable->plan.series->batch, executable->plan.series->chunk);
     CHECKF(info.passes <= g->passes && launches <= g->launches * chunks && sectors <= g->sectors &&
                conflicts <= g->conflicts,

@@ -30,6 +30,8 @@ typedef struct variant {
     X(twisted_in_several_passes, pass->fused.twisted_length && pass->done_length)                  \
     X(pipelined_convolution,                                                                       \
       pass->pipelined && pass->sides[SF_SIGNAL].ring && pass->fused.convolves)                     \
+    X(bulk_with_steps, sf_is_bulk(pass, sf_written_side(pass)) && pass->fused.used)                \
+    X(bulk_with_output, sf_is_bulk(pass, SF_SPECTRUM) && pass->sides[SF_SPECTRUM].output)          \
     X(paired_tiles, pass->fused.paired_tiles > 0)                                                  \
     X(overlap_save, executable->problem.hop > 0)
 
@@ -105,6 +107,17 @@ static problem draw_r2r_planes(rng *random, int64_t size) {
     return problem_parse(test_device(), text);
 }
 
+/* Packed rows, whose powers or magnitudes can leave in bulk. */
+static problem draw_spectra(rng *random, int64_t size) {
+    (void)size;
+    char text[80];
+    snprintf(text, sizeof text, "%s %s %dx%d axes=1 output=%s",
+             rng_one_in(random, 2) ? "r2c" : "c2c", rng_one_in(random, 3) ? "f64" : "f32",
+             (int)rng_between(random, 20, 60), (int)rng_between(random, 40, 300),
+             rng_one_in(random, 2) ? "power" : "magnitude");
+    return problem_parse(test_device(), text);
+}
+
 static void add_variants(const char *family, problem_drawer draw, uint64_t count) {
     const char *more = getenv("SKIPFFT_TEST_VARIANTS");
     count = more ? strtoull(more, NULL, 10) : count;
@@ -117,6 +130,7 @@ static void add_variants(const char *family, problem_drawer draw, uint64_t count
 int main(int argc, char **argv) {
     test_begin_on_device(argc, argv);
     add_variants("steps", draw_steps, 300);
+    add_variants("spectra", draw_spectra, 60);
     add_variants("r2r", draw_r2r, 150);
     add_variants("long r2r", draw_long_r2r, 60);
     add_variants("r2r planes", draw_r2r_planes, 60);

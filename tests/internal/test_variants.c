@@ -1,6 +1,7 @@
 /* Every plan that the planner might choose must be right, not only those that it chooses today. The
  * linker's --wrap gives each plan a disturbed cost model and a tiny GPU, so that small problems
  * take clusters, several passes and pipelined kernels. */
+#include <math.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -30,6 +31,7 @@
     X(rader, pass->axes[0].method == SF_RADER)                                                     \
     X(lines_first, pass->lines_first)                                                              \
     X(rolled_cluster, pass->rolled && pass->cluster > 1)                                           \
+    X(rolled_pipelined, pass->rolled && pass->pipelined)                                           \
     X(rolled, pass->rolled)                                                                        \
     X(exchanged_sides, !pass->generic && planned->passes[i].tiling.grid.exchanges_sides)           \
     X(generic_real_nyquist_apart,                                                                  \
@@ -56,6 +58,21 @@ static const uint64_t first_generic = 1000000;
 FEATURES(DECLARE)
 
 static _Thread_local uint64_t seed;
+
+void __real_sf_find_tiling(sf_tiling *tiling, const sf_model *model, const sf_untiled_pass *untiled,
+                           double bound);
+
+/* A pipelined pass of the tiny GPU hardly ever gains by loops, so every second one gets them. */
+void __wrap_sf_find_tiling(sf_tiling *tiling, const sf_model *model, const sf_untiled_pass *untiled,
+                           double bound) {
+    __real_sf_find_tiling(tiling, model, untiled, bound);
+    sf_schedule schedule;
+    if (!isfinite(tiling->us) || !tiling->pass.pipelined || seed % 2 ||
+        !sf_schedule_build(&schedule, &tiling->pass))
+        return;
+    for (int i = 0; i < schedule.stage_count; i++)
+        tiling->pass.rolled |= sf_stage_may_roll(&schedule, &schedule.stages[i]);
+}
 
 skipfft_status __wrap_skipfft_plan_create_sized(skipfft_plan **plan, const skipfft_desc *desc,
                                                 size_t size) {

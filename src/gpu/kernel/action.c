@@ -14,13 +14,8 @@ static int held_dim(const sf_item *item) {
     return item->stage->ports[SF_SIGNAL].held;
 }
 
-static sf_index rest_of(const sf_emitter *e, const sf_item *item) {
-    sf_linear_map linear = sf_rest_map(e->schedule, held_dim(item));
-    return sf_evaluate(e, item, &linear, SF_NONE, 0);
-}
-
-static sf_index done_of(const sf_emitter *e, const sf_item *item) {
-    sf_linear_map linear = sf_done_map(e->schedule, held_dim(item));
+static sf_index lower_digits(const sf_emitter *e, const sf_item *item, int side) {
+    sf_linear_map linear = sf_lower_digits_map(e->schedule, held_dim(item), side);
     return sf_evaluate(e, item, &linear, SF_NONE, 0);
 }
 
@@ -76,7 +71,7 @@ static void layered_butterfly(const sf_emitter *e, const sf_item *item, int radi
                               sf_complex *values) {
     const sf_roots *roots = &item->stage->done_twiddle;
     sf_index columns[2];
-    split_column(e->ir, roots, done_of(e, item), columns);
+    split_column(e->ir, roots, lower_digits(e, item, SF_SPECTRUM), columns);
     sf_complex powers[SF_MAX_RADIX / 2];
     /* The first layer takes the highest power. */
     for (int i = sf_ceil_log2(radix); i > 0; i--)
@@ -154,16 +149,16 @@ static void act_once(const sf_emitter *e, const sf_item *item, sf_action action,
         (e->pass->reversed ? sf_codelet_to_real : sf_codelet)(e->ir, radix, values);
         break;
     case SF_ACT_TWIDDLE:
-        twiddle(e, item, &stage->twiddle, sf_index_constant(0), rest_of(e, item),
+        twiddle(e, item, &stage->twiddle, sf_index_constant(0), lower_digits(e, item, SF_SIGNAL),
                 sf_held_count(e->schedule, &stage->ports[SF_SPECTRUM]), values);
         break;
     case SF_ACT_TWIDDLE_IN_TIME:
-        twiddle(e, item, &stage->done_twiddle, sf_index_constant(0), done_of(e, item), radix,
-                values);
+        twiddle(e, item, &stage->done_twiddle, sf_index_constant(0),
+                lower_digits(e, item, SF_SPECTRUM), radix, values);
         break;
     case SF_ACT_LAYERED_BUTTERFLY: layered_butterfly(e, item, radix, values); break;
     case SF_ACT_DONE_TWIDDLE: {
-        sf_index row = rest_of(e, item);
+        sf_index row = lower_digits(e, item, SF_SIGNAL);
         twiddle(e, item, &stage->done_twiddle, row,
                 sf_channel_index(e, item, SF_DONE, SF_SIGNAL, 0), radix, values);
         break;

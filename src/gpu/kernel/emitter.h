@@ -27,7 +27,7 @@ typedef struct {
     int first_slot;
 
     bool returning;     /* emitting the inverse half of a convolving pass */
-    bool is_inner_tile; /* emitting the branch for tiles that are clear of a framed signal's ends */
+    bool is_inner_tile; /* emitting the branch for full tiles, clear of a framed signal's ends */
 
     sf_ref tile_address[SF_INDEX]; /* by channel, of those that are addresses */
     sf_index start[SF_CHANNELS];   /* the other channels, at the tile's first element */

@@ -44,8 +44,13 @@ sf_ref sf_is_inner_tile(const sf_emitter *e) {
     int64_t span =
         s->role == SF_FRAMES_CUT ? (frames - 1) * s->hop + s->length : (frames - halo) * s->hop;
     /* The frames come first: beyond the last of them, the samples' indices may have overflowed. */
-    return both(e->ir, are_counted(e, sf_index_plus(first_frame(e), -halo), frames, SF_FRAME_COUNT),
-                are_counted(e, start, span, SF_SAMPLE_COUNT));
+    sf_ref inner =
+        both(e->ir, are_counted(e, sf_index_plus(first_frame(e), -halo), frames, SF_FRAME_COUNT),
+             are_counted(e, start, span, SF_SAMPLE_COUNT));
+    if (!e->pass->ragged)
+        return inner;
+    sf_ref last_line = sf_ir_i32(e->ir, sf_cut_width(e->pass) - 1);
+    return both(e->ir, inner, sf_ir_op2(e->ir, SF_OP_LESS, last_line, e->live_lines));
 }
 
 /* ---- Cutting ---- */

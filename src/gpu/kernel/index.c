@@ -129,3 +129,7 @@ sf_ref sf_lines_from(sf_ir *ir, sf_ref count, sf_ref first) {
     return sf_ir_convert(ir, SF_I32,
                          sf_ir_op2(ir, SF_OP_MIN, left, sf_ir_int(ir, SF_I64, INT32_MAX)));
 }
+
+sf_ref sf_is_first_thread(sf_ir *ir) {
+    return sf_ir_op2(ir, SF_OP_EQUAL, sf_ir_special(ir, SF_OP_THREAD), sf_ir_i32(ir, 0));
+}

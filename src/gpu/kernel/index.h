@@ -46,6 +46,8 @@ void sf_index_locate(sf_ir *ir, sf_place *place, sf_ref base, sf_index index, in
 /* min(count - first, INT32_MAX) */
 sf_ref sf_lines_from(sf_ir *ir, sf_ref count, sf_ref first);
 
+sf_ref sf_is_first_thread(sf_ir *ir);
+
 /* n / divisor is mul_high(2n, multiplier) >> shift for every n below 2^31. */
 typedef struct {
     uint32_t multiplier, shift;

@@ -39,18 +39,10 @@ sf_linear_map sf_position_map(const sf_schedule *schedule, int dim, int side) {
     return linear;
 }
 
-sf_linear_map sf_rest_map(const sf_schedule *schedule, int dim) {
-    sf_linear_map linear = sf_position_map(schedule, dim, SF_SIGNAL);
+sf_linear_map sf_lower_digits_map(const sf_schedule *schedule, int dim, int side) {
+    sf_linear_map linear = sf_position_map(schedule, dim, side);
     for (int d = 0; d < schedule->dim_count; d++)
-        if (linear.of[d] >= schedule->dims[dim].weight[SF_SIGNAL])
-            linear.of[d] = 0;
-    return linear;
-}
-
-sf_linear_map sf_done_map(const sf_schedule *schedule, int dim) {
-    sf_linear_map linear = sf_position_map(schedule, dim, SF_SPECTRUM);
-    for (int d = 0; d < schedule->dim_count; d++)
-        if (linear.of[d] >= schedule->dims[dim].weight[SF_SPECTRUM])
+        if (linear.of[d] >= schedule->dims[dim].weight[side])
             linear.of[d] = 0;
     return linear;
 }

@@ -21,11 +21,9 @@ sf_linear_map sf_layout_map(const sf_layout *layout);
 /* The position along the axis or the convolution of `dim`, on one side. */
 sf_linear_map sf_position_map(const sf_schedule *schedule, int dim, int side);
 
-/* n2: the part of the signal's position that is less significant than `dim`. */
-sf_linear_map sf_rest_map(const sf_schedule *schedule, int dim);
-
-/* k1: the part of the bin that the stages before that of `dim` have found. */
-sf_linear_map sf_done_map(const sf_schedule *schedule, int dim);
+/* The part of that position that is less significant than `dim`. In the signal it is n2, which
+ * later stages transform; in the spectrum it is k1, which earlier ones have found. */
+sf_linear_map sf_lower_digits_map(const sf_schedule *schedule, int dim, int side);
 
 /* The distance in scalars between neighbours along an axis or a loop. It is |stride[side]|, except
  * in the last pass over a long real axis, whose addresses follow the whole bin k1 + N1 k2. */

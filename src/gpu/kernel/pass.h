@@ -188,6 +188,12 @@ static inline int64_t sf_tile_count(const sf_pass *pass, const sf_grid *grid) {
     return tiles;
 }
 
+/* The axis that is cut into tile batches, if there is one, is the last. */
+static inline int32_t sf_cut_width(const sf_pass *pass) {
+    const sf_axis *last = &pass->axes[pass->axis_count - 1];
+    return last->stride[SF_LINE] ? last->length : 1;
+}
+
 static inline int64_t sf_frames_in_tile(const sf_pass *pass) {
     int64_t frames = 1;
     for (int a = 0; a < pass->axis_count; a++)

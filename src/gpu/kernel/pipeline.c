@@ -83,16 +83,11 @@ static sf_ref counter(const pipeline *p, int pass, sf_ref item) {
     return sf_ir_op(ir, SF_OP_MAD_WIDE, index, sf_ir_i32(ir, 4), counters);
 }
 
-static sf_ref is_first_thread(sf_ir *ir) {
-    sf_ref thread = sf_ir_special(ir, SF_OP_THREAD);
-    return sf_ir_op2(ir, SF_OP_EQUAL, thread, sf_ir_i32(ir, 0));
-}
-
 /* The block waits until a pass has finished this item, if there is such an item. */
 static void await(const pipeline *p, int pass, sf_ref item) {
     sf_ir *ir = p->ir;
     sf_ref exists = sf_ir_op2(ir, SF_OP_LESS, sf_ir_i32(ir, -1), item);
-    sf_ir_if(ir, sf_ir_op2(ir, SF_OP_AND, is_first_thread(ir), exists));
+    sf_ir_if(ir, sf_ir_op2(ir, SF_OP_AND, sf_is_first_thread(ir), exists));
     sf_ref address = counter(p, pass, item);
     sf_ir_op2(ir, SF_OP_AWAIT, address, argument(p, SF_PIPELINE_PASS_TILES + pass));
     sf_ir_end(ir);
@@ -118,7 +113,7 @@ void sf_emit_pipeline(sf_ir *ir, const sf_kernel *kernel, const sf_schedule *sch
         sf_emit_tile(ir, &schedules[pass], sf_first_slot(kernel, pass), t.tile, rewind);
         if (pass < passes - 1 || p.ring) {
             sf_ir_sync(ir, SF_OP_BARRIER, 0);
-            sf_ir_if(ir, is_first_thread(ir));
+            sf_ir_if(ir, sf_is_first_thread(ir));
             sf_ir_op1(ir, SF_OP_SIGNAL, counter(&p, pass, t.item));
             sf_ir_end(ir);
         }

@@ -19,7 +19,7 @@ static void map_position(const sf_emitter *e, sf_location *at) {
         at->mapped = position;
         return;
     }
-    sf_linear_map linear = sf_rest_map(e->schedule, port->held);
+    sf_linear_map linear = sf_lower_digits_map(e->schedule, port->held, SF_SIGNAL);
     int table = at->item->stage->permutation;
     sf_index rest = sf_evaluate(e, at->item, &linear, SF_NONE, 0);
     sf_ref indices[4];
@@ -76,7 +76,7 @@ static void mirror_bin(const sf_emitter *e, sf_location *at) {
 
 static void guard_global(const sf_emitter *e, sf_location *at) {
     const sf_pass *pass = e->pass;
-    if (pass->ragged) {
+    if (pass->ragged && !e->is_inner_tile) {
         sf_linear_map linear = sf_channel_map(e->schedule, SF_LINE, at->side);
         sf_ref line = sf_index_value(e->ir, sf_evaluate(e, at->item, &linear, SF_NONE, 0), SF_I32);
         sf_require(e, at, sf_ir_op2(e->ir, SF_OP_LESS, line, e->live_lines));
@@ -177,7 +177,7 @@ static sf_place place_of(const sf_emitter *e, const sf_location *at) {
     if (at->port->layout == SF_NONE) {
         const sf_side *side = &e->pass->sides[at->side];
         place = (sf_place){SF_SPACE_GLOBAL, side->format, side->reuse,
-                           .count = side->real || side->narrow ? 1 : 2};
+                           .count = sf_element_scalars(side)};
         sf_index index = sf_index_mad(e->ir, at->moved, 1, sf_channel_at(e, at, at->side));
         sf_index_locate(e->ir, &place, e->tile_address[at->side], index,
                         sf_format_bytes(side->format));
@@ -302,7 +302,7 @@ void sf_write_port(const sf_emitter *e, const sf_item *item, int side, const sf_
             sf_term_value(e->ir, with_factor(e, item, side, x.re, SF_SLOT_SCALE_RE), e->type);
         parts[1] =
             sf_term_value(e->ir, with_factor(e, item, side, x.im, SF_SLOT_SCALE_IM), e->type);
-        if (at.port->layout != SF_NONE)
+        if (!sf_port_is_outer(e->schedule, item->stage, side))
             sf_ir_store(e->ir, place_of(e, &at), parts);
         else if (e->pass->fused.mirrors)
             store_with_mirror_image(e, at, sf_complex_of(parts));

@@ -39,7 +39,8 @@ void sf_apply_open_bound(const sf_emitter *e, sf_location *at);
 void sf_locate_open(const sf_emitter *e, const sf_location *at, sf_place *place);
 void sf_redirect_open(const sf_emitter *e, const sf_location *at, sf_index column, sf_place *place);
 
-/* prologue_epilogue.c; `place` is the location's in global memory. */
+/* prologue_epilogue.c; `place` is the location's in global memory, or in a replica that is written.
+ */
 sf_index sf_index_along(const sf_emitter *e, const sf_location *at, int64_t axis);
 void sf_apply_limits(const sf_emitter *e, sf_location *at);
 sf_complex sf_prologue_load(const sf_emitter *e, const sf_location *at, sf_place place);

@@ -411,6 +411,7 @@ static void end_in_replica(builder *b) {
     if (last->ports[SF_SIGNAL].layout == b->layout)
         b->layout = last->ports[SF_SPECTRUM].layout = (int16_t)add_layout(b, b->present, false);
     s->layouts[b->layout].replica_of = SF_SPECTRUM;
+    s->layouts[b->layout].real = b->pass->sides[SF_SPECTRUM].narrow;
 }
 
 /* In a stage of Rader's or Bluestein's convolution, moves its own dims behind all others. */

@@ -118,8 +118,20 @@ typedef struct {
 /* False if the pass cannot be done as it says. The layouts are packed; `pass` must outlive it. */
 bool sf_schedule_build(sf_schedule *schedule, const sf_pass *pass);
 
+static inline int sf_element_scalars(const sf_side *side) {
+    return side->real || side->narrow ? 1 : 2;
+}
+
 static inline int sf_element_bytes(const sf_side *side) {
-    return sf_format_bytes(side->format) * (side->real || side->narrow ? 1 : 2);
+    return sf_format_bytes(side->format) * sf_element_scalars(side);
+}
+
+/* On one side, of a tile whose batch is full. */
+static inline int64_t sf_tile_side_bytes(const sf_pass *pass, int side) {
+    int64_t bytes = sf_element_bytes(&pass->sides[side]);
+    for (int a = 0; a < pass->axis_count; a++)
+        bytes *= sf_axis_length(pass, a, side);
+    return bytes;
 }
 
 static inline int sf_held_count(const sf_schedule *schedule, const sf_port *port) {

@@ -105,9 +105,10 @@ void sf_schedule_trig_roots(sf_schedule *s, const sf_trig *trig, int16_t ids[2])
                       .addend = trig->addend,
                       .rows = 1,
                       .columns = trig->count};
-    if (trig->count > MOST_COLUMNS + 1) {
+    const int32_t column_split = column_split_of(trig->count, MOST_COLUMNS + 1);
+    if (column_split) {
         table.addend = 0;
-        table.columns = (int64_t)1 << (sf_ceil_log2(trig->count) + 1) / 2;
+        table.columns = column_split;
         sf_table coarse = table;
         coarse.multiplier = sf_multiply_mod(trig->multiplier, table.columns, trig->modulus);
         coarse.columns = sf_ceil_div(trig->count, table.columns);

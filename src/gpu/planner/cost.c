@@ -187,8 +187,9 @@ static double latency_of(const sf_model *model, const sf_schedule *s, const sf_w
  * cache holds 8192, and a kernel that overflows it too takes up to three times as long. */
 static double fetch_cycles(const sf_coefficients *c, const sf_pass *pass, const demand *d) {
     const double text = d->text * (double)sf_max(1, pass->pipelined);
-    const double near = fourth(text / c->code_reach), far = fourth(fourth(text / 8192));
-    return d->text * (c->code_miss * near / (1 + near) + c->far_code_miss * far / (1 + far));
+    const double first = fourth(text / c->code_reach), second = fourth(fourth(text / 8192));
+    return d->text *
+           (c->code_miss * first / (1 + first) + c->far_code_miss * second / (1 + second));
 }
 
 /* A cluster lies within one GPC. Those differ in size, so that some of their SMs stay idle. */

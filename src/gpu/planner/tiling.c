@@ -76,9 +76,7 @@ int64_t sf_line_count(const sf_untiled_pass *untiled) {
 
 /* Aligning pays for writes, if the tile is one contiguous run that starts within a cache line. */
 static sf_buffering buffering_for(const sf_pass *pass, const sf_grid *grid, int side) {
-    int64_t bytes = sf_element_bytes(&pass->sides[side]), starts = 0;
-    for (int a = 0; a < pass->axis_count; a++)
-        bytes *= sf_axis_length(pass, a, side);
+    int64_t bytes = sf_tile_side_bytes(pass, side), starts = 0;
     for (int i = 0; i < pass->loop_count; i++)
         starts |= grid->loops[i].stride[side] * sf_format_bytes(pass->sides[side].format);
     bool plain = pass->cluster == 1 && !pass->sides[side].nyquist_apart && !pass->real_radix;

@@ -106,6 +106,12 @@ static double touched(warp_pattern pattern, int element, int64_t alignment, int 
     return runs * sf_lesser(each, sf_greater(run, pattern.gap) / size);
 }
 
+/* A value that is read is conjugated, and one that is written is scaled too. */
+static void count_signs(sf_stage_work *w, const sf_pass *pass, int side, double values) {
+    if (pass->sides[side].signs)
+        w->arithmetic += (float)(values * (side == sf_read_side(pass) ? 1 : 2));
+}
+
 static void count_global(sf_work *work, const sf_schedule *s, const sf_grid *grid, int index,
                          int side) {
     const sf_pass *pass = s->pass;
@@ -143,10 +149,9 @@ static void count_global(sf_work *work, const sf_schedule *s, const sf_grid *gri
      * column's address, and the zero for a line that does not exist. */
     double per_value =
         1 + 2 * (pass->sides[side].format > SF_FORMAT_F64) + 3 * pass->sides[side].nyquist_apart;
-    per_value += pass->ragged && side == sf_read_side(pass);
+    per_value += pass->ragged && side == sf_read_side(pass) && !pass->fused.frames.role;
     work->stages[index].other_instructions += (float)(values * per_value + 3 * pass->ragged);
-    if (pass->sides[side].signs)
-        work->stages[index].arithmetic += (float)(values * (side == sf_read_side(pass) ? 1 : 2));
+    count_signs(&work->stages[index], pass, side, values);
 }
 
 /* The tile is one run. */
@@ -209,8 +214,8 @@ static void count_port(sf_work *work, const sf_schedule *s, const sf_grid *grid,
         count_global(work, s, grid, index, side);
         return;
     }
-    if (sf_port_is_outer(s, stage, side) && s->pass->sides[side].signs)
-        w->arithmetic += values * (side == sf_read_side(s->pass) ? 1.0F : 2.0F);
+    if (sf_port_is_outer(s, stage, side))
+        count_signs(w, s->pass, side, values);
     w->other_instructions += values;
     int element = sf_layout_element_bytes(s, &s->layouts[port->layout]);
     float wavefronts = values * SF_WARP * (float)element / SF_CACHE_LINE_BYTES;
