@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/memo.h"
+#include "base/number.h"
 #include "device/cuda.h"
 #include "device/cuda_driver.h"
 #include "device/jit_link.h"
@@ -140,6 +141,13 @@ static skipfft_status prepare(program *p, const sf_source *source, const sf_gpu 
     if (p->cluster > PORTABLE_CLUSTER)
         SF_CUDA_TRY(cuFuncSetAttribute(p->function,
                                        SF_CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED, 1),
+                    doing);
+    /* Such clusters fill a GPC unevenly, and run up to 8% faster where the hardware may balance
+     * their blocks. Those of 16 would lose as much. */
+    if (!sf_is_power_of_two(p->cluster))
+        SF_CUDA_TRY(cuFuncSetAttribute(p->function,
+                                       SF_CU_FUNC_ATTRIBUTE_CLUSTER_SCHEDULING_POLICY_PREFERENCE,
+                                       SF_CU_CLUSTER_SCHEDULING_POLICY_LOAD_BALANCING),
                     doing);
     p->fits = p->cluster == 1 || holds_a_cluster(p, NULL);
     return SKIPFFT_OK;

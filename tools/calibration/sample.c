@@ -57,7 +57,7 @@ static void plan_candidate(void *all, int index) {
                            .seed = model.seed,
                            .generic = generic};
     /* Below 256 MiB the default effort puts a price on code, and so gets other plans. */
-    model.code_price = c->variant % 4 == 3 && problem_input(p).bytes < 256 << 20 ? 1e-4 : 0;
+    model.code_price = c->variant % 4 < 2 && problem_input(p).bytes < 256 << 20 ? 1.25e-4 : 0;
     /* The generic model is less accurate, so plans further from its best are worth measuring. */
     model.noise *= generic ? 4 : 1;
     case_descriptor d;

@@ -3,6 +3,7 @@
 #
 #   tools/calibration/suite.sh SKIPFFT SEED            for compiled kernels
 #   tools/calibration/suite.sh SKIPFFT SEED long       the same, but only long transforms and primes
+#   tools/calibration/suite.sh SKIPFFT SEED everyday   the same, but only smooth shapes of 1 to 48 MiB
 #   tools/calibration/suite.sh SKIPFFT SEED generic    for the generic ones: problems that fit the L2
 #
 # The powers of two are too few to draw at random, and too common to leave out. Rows run so close to
@@ -110,6 +111,11 @@ print_planes() {
 if [[ ${3-} == generic ]]; then
     print_small "$1" "$2"
     "$1" bench --device sim --class everyday --random 150 --seed "$2" --list | tail -n +2
+    exit
+fi
+
+if [[ ${3-} == everyday ]]; then
+    "$1" bench --device sim --class everyday --random 1200 --seed "$2" --list | awk '$1 !~ /any|pow2/'
     exit
 fi
 

@@ -81,6 +81,16 @@ static void layered_butterfly(const sf_emitter *e, const sf_item *item, int radi
 
 /* ---- Convolutions ---- */
 
+/* A sum keeps the largest of its terms' pending factors. With real data, as in a causal
+ * convolution, no imaginary part has the factor 1, and every result of the butterfly would owe a
+ * product. So the value that is first added to value 0 pays at once. */
+static void twist(const sf_emitter *e, int radix, sf_complex *values) {
+    for (int j = 0; j < radix; j++)
+        values[j] = sf_rotate(e->ir, values[j], sf_root_of_unity(j, 4 * radix));
+    if (!e->pass->reversed && !values[0].im.ref)
+        values[radix / 2] = sf_settle(e->ir, values[radix / 2]);
+}
+
 static void chirp(const sf_emitter *e, const sf_item *item, int radix, sf_complex *values) {
     const sf_stage *stage = item->stage;
     sf_linear_map linear = sf_position_map(e->schedule, held_dim(item), SF_SIGNAL);
@@ -170,10 +180,7 @@ static void act_once(const sf_emitter *e, const sf_item *item, sf_action action,
                 radix, values);
         break;
     }
-    case SF_ACT_TWIST:
-        for (int j = 0; j < radix; j++)
-            values[j] = sf_rotate(e->ir, values[j], sf_root_of_unity(j, 4 * radix));
-        break;
+    case SF_ACT_TWIST: twist(e, radix, values); break;
     case SF_ACT_CHIRP: chirp(e, item, radix, values); break;
     case SF_ACT_FILTER: filter(e, item, radix, values); break;
     case SF_ACT_RADER_FILTER: rader_filter(e, item, radix, values); break;

@@ -450,15 +450,6 @@ static void order_threads(sf_schedule *s) {
     }
 }
 
-/* A late exchange may come in a stage whose threads follow the spectrum. If neighbouring threads
- * then send to distant places, the pass takes up to 1.6 times as long as one that fetches. */
-static bool scatters_late_exchange(const sf_schedule *s) {
-    for (const sf_stage *stage = s->stages; stage < s->stages + s->stage_count; stage++)
-        if (sf_port_is_remote(s, stage, SF_SIGNAL))
-            return s->layouts[stage->ports[SF_SIGNAL].layout].stride[stage->order[0]] != 1;
-    return false;
-}
-
 bool sf_schedule_build(sf_schedule *schedule, const sf_pass *pass) {
     schedule->pass = pass;
     schedule->dim_count = schedule->layout_count = 0;
@@ -493,5 +484,5 @@ bool sf_schedule_build(sf_schedule *schedule, const sf_pass *pass) {
         sf_schedule_trig_roots(schedule, &pass->fused.trigs[side], schedule->trig_roots[side]);
     order_threads(schedule);
     sf_layouts_pack(schedule);
-    return !schedule->lacks_tables && !(pass->exchanges_late && scatters_late_exchange(schedule));
+    return !schedule->lacks_tables;
 }

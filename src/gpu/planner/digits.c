@@ -6,8 +6,11 @@
 #include "gpu/kernel/linear_map.h"
 #include "gpu/planner/pass_context.h"
 
-/* A batch is cut into chunks of about this much scratch, whatever the limit. */
-static const int64_t modest_scratch = (int64_t)256 << 20;
+/* A batch is cut into chunks of about this much scratch, whatever the limit. A convolution's are
+ * larger, since each reads the filter again, and has three kernels that start and drain. */
+static int64_t modest_scratch(const sf_partition *partition) {
+    return (int64_t)(partition->convolves || partition->padded ? 500 : 256) << 20;
+}
 
 static int halved_dim(const sf_subproblem *sub) {
     return sub->halved ? sub->axes[0] : SF_NONE;
@@ -132,7 +135,7 @@ bool sf_lay_out_digits(sf_digits *digits, const sf_subproblem *sub, const sf_par
         digits->slower = digits_slower_than_pipelined(digits);
         return digits->slower && (!sub->aliased || sub->coincide);
     }
-    int64_t wanted = sf_min(sub->scratch_limit, modest_scratch);
+    int64_t wanted = sf_min(sub->scratch_limit, modest_scratch(partition));
     int outer = slowest_batch_digit(digits);
     /* Where rows move within one array, a chunk would overwrite the input of the next. */
     if (digits->scratch_bytes > wanted && outer != SF_NONE && (!sub->aliased || sub->coincide)) {

@@ -107,7 +107,15 @@ static void extend(radix_sets *sets, radix_set set, int64_t rest, double weight)
     }
 }
 
-/* Allows as many stages as radices of 16 would take, or of about 7 with `spread`. */
+static bool has_easy_set(const radix_sets *sets) {
+    for (int i = 0; i < sets->count; i++)
+        if (sets->list[i].radices[0] <= sets->easy_radix)
+            return true;
+    return false;
+}
+
+/* Allows as many stages as radices of 16 would take, or of about 7 with `spread`. Where those all
+ * need a radix that takes many registers, it allows one more. */
 static void add_sets(radix_sets *sets, int64_t length, double weight) {
     int before = sets->count;
     int bits = sf_ceil_log2(length);
@@ -116,6 +124,12 @@ static void add_sets(radix_sets *sets, int64_t length, double weight) {
     do
         extend(sets, (radix_set){.count = 0}, length, weight);
     while (sets->count == before && before == 0 && ++sets->most_count <= SF_MAX_RADICES);
+    if (before > 0 || has_easy_set(sets) || sets->most_count >= SF_MAX_RADICES)
+        return;
+    const int least_count = sets->least_count;
+    sets->least_count = ++sets->most_count;
+    extend(sets, (radix_set){.count = 0}, length, weight);
+    sets->least_count = least_count;
 }
 
 static void add_padded_sets(radix_sets *sets, int64_t least) {

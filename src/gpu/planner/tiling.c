@@ -288,8 +288,14 @@ static void choose_from_shortlist(const search *s, sf_tiling *winner) {
 
 /* It favours other radices and clusters, and so doubles the search. That is too long where the
  * compiling has a price. */
-static bool may_decimate_in_time(const sf_model *model, const sf_pass *pass) {
-    return model->code_price == 0 && !pass->reversed && !pass->fused.convolves &&
+static bool may_decimate_in_time(const search *s) {
+    const sf_pass *pass = &s->untiled->pass;
+    bool has_twiddles = false;
+    for (int a = 0; a < pass->axis_count; a++)
+        for (int i = 0; i < s->factorizations[a].count; i++)
+            has_twiddles = has_twiddles || (s->factorizations[a].list[i].method == SF_DIRECT &&
+                                            s->factorizations[a].list[i].direct_count > 1);
+    return has_twiddles && s->model->code_price == 0 && !pass->reversed && !pass->fused.convolves &&
            !pass->fused.twisted_length && pass->axes[0].method != SF_CONVOLVE &&
            pass->axes[0].method != SF_BLUESTEIN;
 }
@@ -312,7 +318,7 @@ static void search_tilings(sf_tiling *tiling, const sf_model *model, const sf_un
     s.batch_count = sf_list_tile_batches(s.batches, untiled,
                                          untiled->most_lines ? untiled->most_lines
                                                              : SF_LARGEST_TILE / line_bytes);
-    for (int in_time = 0; in_time <= may_decimate_in_time(model, pass); in_time++) {
+    for (int in_time = 0; in_time <= may_decimate_in_time(&s); in_time++) {
         const choice start = {s.batches[0], .cluster = 1, .in_time = (uint8_t)in_time};
         s.most_lines = model->gpu->shared_per_block / line_bytes;
         descend(&s, start, 3);

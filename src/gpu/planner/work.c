@@ -182,12 +182,15 @@ static double address_instructions(const sf_schedule *s, const sf_stage *stage,
 /* For each value, the sectors that a warp touches in other blocks' shared memory. */
 static double remote_sectors(const sf_schedule *s, const sf_stage *stage,
                              const sf_linear_map *linear, int element) {
-    int64_t run = 1, bits = 0;
+    int64_t run = 1, threads = 1, bits = 0;
     for (int i = 0; i < stage->order_count; i++) {
-        if (linear->of[stage->order[i]] == run)
-            run *= sf_local_size(s, stage->order[i], stage->owned);
+        const int32_t size = sf_local_size(s, stage->order[i], stage->owned);
+        /* A dim that differs only between warps does not fill the gaps of an earlier one. */
+        if (linear->of[stage->order[i]] == run && (threads == run || threads * size <= SF_WARP))
+            run *= size;
         else
             bits |= linear->of[stage->order[i]];
+        threads *= size;
     }
     bits |= linear->of[stage->ports[SF_SPECTRUM].held] | SF_SECTOR_BYTES;
     return touched((warp_pattern){(double)(run * element), 1e9}, element, (bits & -bits) * element,
