@@ -4,6 +4,7 @@
 #   tools/calibration/suite.sh SKIPFFT SEED            for compiled kernels
 #   tools/calibration/suite.sh SKIPFFT SEED long       the same, but only long transforms and primes
 #   tools/calibration/suite.sh SKIPFFT SEED everyday   the same, but only smooth shapes of 1 to 48 MiB
+#   tools/calibration/suite.sh SKIPFFT SEED tiles      the same, but only large tiles and large radices
 #   tools/calibration/suite.sh SKIPFFT SEED generic    for the generic ones: problems that fit the L2
 #
 # The powers of two are too few to draw at random, and too common to leave out. Rows run so close to
@@ -108,6 +109,35 @@ print_planes() {
     done
 }
 
+# Sets n to a random length from $1 to 2 * $1, with the prime factor $2 and others up to 13.
+draw_length() {
+    local factors=(2 2 2 2 2 3 3 3 5 5 7 7 11 13)
+    while ((n = $2)); do
+        while ((n < $1)); do ((n *= factors[RANDOM % 14])); done
+        ((n > 2 * $1)) || return 0
+    done
+}
+
+# One pass that arithmetic limits: long rows, large prime radices, and Rader's or Bluestein's method.
+print_tiles() {
+    local k n m types=(c2c r2c c2c c2r z2z r2c c2c) primes=(17 19 23 29 31 37 41 43 47)
+    for ((k = 0; k < 70; k++)); do
+        draw_length $((5000 << k % 4)) 1
+        print_case "${types[k % 7]}" "$n"
+        draw_length $((600 << k % 5)) $((primes[RANDOM % 9] * (k % 3 ? 1 : primes[RANDOM % 3])))
+        print_case "${types[k % 7]}" "$n"
+        draw_length 60 "${primes[RANDOM % 9]}"
+        m=$n
+        ((k % 2)) || draw_length 60 "${primes[RANDOM % 9]}"
+        print_case "${types[k % 4]}" "${m}x$n"
+        for m in 1 2; do
+            n=$(((600 + RANDOM % 600) << k % 4))
+            until [[ $(factor $n) =~ ^$n:\ $n$ ]]; do ((n++)); done
+            print_case "${types[m == 1 ? 0 : k % 7]}" "$n"
+        done
+    done
+}
+
 if [[ ${3-} == generic ]]; then
     print_small "$1" "$2"
     "$1" bench --device sim --class everyday --random 150 --seed "$2" --list | tail -n +2
@@ -121,6 +151,10 @@ fi
 
 RANDOM=$2
 printf 'class\ttype\tshape\tbatch\toptions\n'
+if [[ ${3-} == tiles ]]; then
+    print_tiles
+    exit
+fi
 if [[ ${3-} == long ]]; then
     {
         "$1" bench --device sim --class batched --random 720 --seed "$2" --list | tail -n +2

@@ -1,5 +1,6 @@
 #include "gpu/planner/factorization.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "base/number.h"
@@ -7,6 +8,9 @@
 
 /* A list keeps this many sets of radices for each number of stages. */
 enum { KEPT_PER_COUNT = 4, MOST_SETS = 16 };
+
+/* How many factorizations of one method are listed, of even sets and of valleys. */
+enum { MOST_DIRECT = 48, MOST_BLUESTEIN = 24, MOST_RADER = 16, MOST_VALLEYS = 12 };
 
 /* Instructions for each value that a stage adds to its butterflies: memory, twiddles, barriers. */
 static const double stage_price = 12;
@@ -21,7 +25,11 @@ typedef struct {
     radix_set list[MOST_SETS]; /* ascending in price */
     int count;
     int easy_radix, largest_radix, least_count, most_count;
-    bool spread;
+    bool spread, real;
+    /* A valley has its two largest radices first and last, as in 32x4x32. The outer stages then
+     * have about one round each, with all their loads and stores in flight, and the inner few
+     * twiddles. */
+    bool valleys;
 } radix_sets;
 
 static int largest_prime(sf_format working) {
@@ -58,8 +66,11 @@ int64_t sf_line_footprint(int64_t length, bool real, sf_format working) {
 static radix_sets no_sets(sf_format working, bool real, int least_count, bool spread) {
     int easy = working == SF_FORMAT_F64 ? 16 : 32;
     int largest = working == SF_FORMAT_F64 ? (real ? 48 : 32) : 64;
-    return (radix_sets){
-        .easy_radix = easy, .largest_radix = largest, .least_count = least_count, .spread = spread};
+    return (radix_sets){.easy_radix = easy,
+                        .largest_radix = largest,
+                        .least_count = least_count,
+                        .spread = spread,
+                        .real = real};
 }
 
 static void offer(radix_sets *sets, radix_set set) {
@@ -78,10 +89,15 @@ static void offer(radix_sets *sets, radix_set set) {
     sets->list[at] = set;
 }
 
-/* Unequal radices leave threads idle, and large ones take many registers. */
-static double radix_price(const radix_sets *sets, int radix) {
-    double size = (double)radix / sets->easy_radix;
-    return stage_price + (double)sf_codelet_operations(radix) / radix + 6 * size * size;
+/* Unequal radices leave threads idle, and large ones take many registers. `rank` is 0 for the
+ * largest of a set, which in a real valley holds only half as many scalars. */
+static double radix_price(const radix_sets *sets, int radix, int rank) {
+    const double size = (double)radix / sets->easy_radix;
+    const double price = stage_price + (double)sf_codelet_operations(radix) / radix;
+    if (!sets->valleys)
+        return price + 6 * size * size;
+    const double best_size = rank > 1 ? 0 : sets->real && rank == 0 ? 1.5 : 1;
+    return price + 4 * fabs(size * size - best_size * best_size);
 }
 
 static void extend(radix_sets *sets, radix_set set, int64_t rest, double weight) {
@@ -102,7 +118,7 @@ static void extend(radix_sets *sets, radix_set set, int64_t rest, double weight)
             return;
         radix_set longer = set;
         longer.radices[longer.count++] = (uint8_t)radix;
-        longer.price += radix_price(sets, radix);
+        longer.price += radix_price(sets, radix, set.count);
         extend(sets, longer, rest / radix, weight);
     }
 }
@@ -171,24 +187,52 @@ static void append_sets(sf_factorizations *factorizations, sf_factorization star
             append_ordered(factorizations, start, &sets->list[i], order);
 }
 
+/* Empties the list, to be filled again with valleys. False if the problem is too small for them. */
+static bool begin_valleys(radix_sets *sets) {
+    sets->count = 0;
+    sets->least_count = 3;
+    sets->valleys = true;
+    return !sets->spread;
+}
+
+static void append_valleys(sf_factorizations *factorizations, sf_factorization start,
+                           const radix_sets *sets) {
+    for (int i = 0; i < sets->count && i < MOST_VALLEYS / 2; i++) {
+        radix_set valley = sets->list[i];
+        memmove(valley.radices + 1, valley.radices + 2, (size_t)valley.count - 2);
+        valley.radices[valley.count - 1] = sets->list[i].radices[1];
+        for (int order = 0; order < 2; order++)
+            append_ordered(factorizations, start, &valley, order);
+    }
+}
+
+/* Appends the factorizations of `length`, or for Bluestein's method of its paddings. */
+static void add_method(sf_factorizations *factorizations, sf_factorization start, radix_sets sets,
+                       int64_t length, int most) {
+    const bool pads = start.method == SF_BLUESTEIN;
+    pads ? add_padded_sets(&sets, length) : add_sets(&sets, length, 1);
+    append_sets(factorizations, start, &sets, factorizations->count + most);
+    /* Up to the square of an easy radix, two stages do. */
+    if (length <= (int64_t)sets.easy_radix * sets.easy_radix || !begin_valleys(&sets))
+        return;
+    pads ? add_padded_sets(&sets, length) : add_sets(&sets, length, 1);
+    append_valleys(factorizations, start, &sets);
+}
+
 static void add_convolutions(sf_factorizations *factorizations, sf_factorization direct,
                              int64_t length, int64_t outputs, sf_format working, bool spread) {
-    radix_sets sets = no_sets(working, false, 2, spread);
+    const radix_sets sets = no_sets(working, false, 2, spread);
     bool rader = suits_rader(length, working);
     if (rader) {
         direct.method = SF_RADER;
-        add_sets(&sets, length - 1, 1);
-        append_sets(factorizations, direct, &sets,
-                    factorizations->count + SF_MAX_FACTORIZATIONS / 3);
+        add_method(factorizations, direct, sets, length - 1, MOST_RADER);
     }
     /* Rader's convolution is half as long as Bluestein's, and loses only with a large prime
      * radix. */
     if (rader && sf_rough_part(length - 1, 13) == 1)
         return;
     direct.method = SF_BLUESTEIN;
-    sets = no_sets(working, false, 2, spread);
-    add_padded_sets(&sets, sf_least_padding(length, outputs));
-    append_sets(factorizations, direct, &sets, factorizations->count + SF_MAX_FACTORIZATIONS / 2);
+    add_method(factorizations, direct, sets, sf_least_padding(length, outputs), MOST_BLUESTEIN);
 }
 
 void sf_list_factorizations(sf_factorizations *factorizations, const sf_axis *axis, bool real,
@@ -200,16 +244,15 @@ void sf_list_factorizations(sf_factorizations *factorizations, const sf_axis *ax
         int64_t outputs = real ? axis->length / 2 + 1 : axis->length;
         sets = no_sets(working, false, 2, spread);
         add_sets(&sets, sf_next_smooth(sf_least_padding(axis->length, outputs)), 1);
-        append_sets(factorizations, (sf_factorization){.method = SF_BLUESTEIN}, &sets,
-                    SF_MAX_FACTORIZATIONS);
+        append_sets(factorizations, (sf_factorization){.method = SF_BLUESTEIN}, &sets, MOST_DIRECT);
+        return;
+    }
+    if (convolved == 1) {
+        sf_factorization start = {.method = axis->method == SF_CONVOLVE ? SF_CONVOLVE : SF_DIRECT};
+        add_method(factorizations, start, sets, smooth, MOST_DIRECT);
         return;
     }
     add_sets(&sets, smooth, 1);
-    if (convolved == 1) {
-        sf_factorization start = {.method = axis->method == SF_CONVOLVE ? SF_CONVOLVE : SF_DIRECT};
-        append_sets(factorizations, start, &sets, SF_MAX_FACTORIZATIONS);
-        return;
-    }
     for (int i = 0; i < sets.count && i < 2; i++) {
         sf_factorization direct = {.direct_count = (uint8_t)sets.list[i].count};
         direct.radix_count = direct.direct_count;

@@ -4,7 +4,7 @@
 
 #include "gpu/kernel/schedule.h"
 
-enum { SF_MAX_FACTORIZATIONS = 48 };
+enum { SF_MAX_FACTORIZATIONS = 64 };
 
 typedef struct {
     uint8_t method, direct_count, radix_count;
