@@ -78,12 +78,14 @@ int main(int argc, char **argv) {
         puts("SKIP: the driver has no green contexts");
         return TEST_EXIT_SKIPPED;
     }
-    /* In the last two, the cluster comes after a pass that has changed the array, and with steps.
-     */
-    static const char *const texts[] = {
-        "c2c f32 200x32768 axes=1", "c2c f32 4x32768 axes=1 in_place",
-        "c2c f32 4x32768 axes=1 scratch_limit=1 in_place", "c2c f32 4x4194304 axes=1 in_place",
-        "c2c f32 200x32768 axes=1 in_factor=0,1 output=power"};
+    /* In the last three, the cluster comes after a pass that has changed the array, has steps, and
+     * is no power of two. */
+    static const char *const texts[] = {"c2c f32 200x32768 axes=1",
+                                        "c2c f32 4x32768 axes=1 in_place",
+                                        "c2c f32 4x32768 axes=1 scratch_limit=1 in_place",
+                                        "c2c f32 4x4194304 axes=1 in_place",
+                                        "c2c f32 200x32768 axes=1 in_factor=0,1 output=power",
+                                        "c2c f32 200x44100 axes=1"};
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         STAGE_ADD(a_plan_runs_on_any_stream, texts[i]);
     STAGE_ADD(a_refused_launch_is_made_up_for, "c2c f32 4x4194304 axes=1");

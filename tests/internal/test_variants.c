@@ -18,6 +18,9 @@
     X(late_exchange, pass->exchanges_late && pass->halved)                                         \
     X(two_pipelined, pass->pipelined == 2)                                                         \
     X(three_pipelined, pass->pipelined == 3)                                                       \
+    X(several_turns, pass->pipelined && planned->passes[i].pipeline.turns > 1)                     \
+    X(ring_in_turns, pass->sides[SF_SIGNAL].ring && planned->passes[i].pipeline.turns > 1 &&       \
+                         planned->passes[i].pipeline.ring < planned->passes[i].pipeline.items)     \
     X(ring, pass->sides[SF_SIGNAL].ring)                                                           \
     X(whole_lines, pass->sides[SF_SPECTRUM].buffered == SF_BUFFERED_ALIGNED)                       \
     X(bulk_signal, sf_is_bulk(pass, SF_SIGNAL) && pass->ragged)                                    \

@@ -13,8 +13,8 @@ typedef struct {
 
 /* Pipelined passes work through the same items: the iterations of each one's slowest loop. */
 typedef struct {
-    int64_t items;
-    int64_t lag;              /* how many items a pass stays behind the one before it */
+    int64_t items, turns;     /* a pass takes so many turns for each item; see pipeline.h */
+    int64_t lag;              /* in turns, behind the pass before */
     int64_t ring, ring_bytes; /* the items and bytes in their ring buffer */
 } sf_pipeline;
 
@@ -24,9 +24,11 @@ enum {
     SF_PIPELINE_ITEMS,
     SF_PIPELINE_LAG,
     SF_PIPELINE_RING_BYTES,
-    SF_PIPELINE_RING, /* each of these two is followed by its reciprocal */
-    SF_PIPELINE_TILES = SF_PIPELINE_RING + 3,
-    SF_PIPELINE_PASS_TILES = SF_PIPELINE_TILES + 3,
+    SF_PIPELINE_RING, /* each of these three is followed by its reciprocal */
+    SF_PIPELINE_TURNS = SF_PIPELINE_RING + 3,
+    SF_PIPELINE_BLOCKS = SF_PIPELINE_TURNS + 3,       /* in one turn of every pass */
+    SF_PIPELINE_PASS_BLOCKS = SF_PIPELINE_BLOCKS + 3, /* in a turn, for each pass */
+    SF_PIPELINE_PASS_TILES = SF_PIPELINE_PASS_BLOCKS + SF_MAX_PIPELINED, /* in an item */
     SF_PIPELINE_SLOTS = SF_PIPELINE_PASS_TILES + SF_MAX_PIPELINED,
 
     SF_MAX_SLOTS = SF_MAX_PIPELINED * SF_MAX_PASS_SLOTS + SF_PIPELINE_SLOTS

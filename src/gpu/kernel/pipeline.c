@@ -1,5 +1,6 @@
 #include "gpu/kernel/pipeline.h"
 
+#include "base/number.h"
 #include "gpu/kernel/index.h"
 #include "gpu/kernel/stages.h"
 
@@ -18,19 +19,21 @@ static void set_divisor(sf_slot *slots, int64_t divisor) {
 int64_t sf_set_pipeline(sf_slot *slots, const sf_kernel *kernel, const sf_grid *const *grids,
                         const sf_pipeline *pipeline) {
     int passes = sf_kernel_passes(kernel);
-    int64_t tiles = 0;
+    int64_t blocks = 0;
     slots += sf_first_slot(kernel, passes);
     for (int i = 0; i < passes; i++) {
         int64_t own = sf_tile_count(&kernel->passes[i], grids[i]) / pipeline->items;
         slots[SF_PIPELINE_PASS_TILES + i].integer = (uint64_t)own;
-        tiles += own;
+        slots[SF_PIPELINE_PASS_BLOCKS + i].integer = (uint64_t)sf_ceil_div(own, pipeline->turns);
+        blocks += sf_ceil_div(own, pipeline->turns);
     }
     slots[SF_PIPELINE_ITEMS].integer = (uint64_t)pipeline->items;
     slots[SF_PIPELINE_LAG].integer = (uint64_t)pipeline->lag;
     slots[SF_PIPELINE_RING_BYTES].integer = (uint64_t)pipeline->ring_bytes;
     set_divisor(&slots[SF_PIPELINE_RING], pipeline->ring);
-    set_divisor(&slots[SF_PIPELINE_TILES], tiles);
-    return tiles * (pipeline->items + (passes - 1) * pipeline->lag);
+    set_divisor(&slots[SF_PIPELINE_TURNS], pipeline->turns);
+    set_divisor(&slots[SF_PIPELINE_BLOCKS], blocks);
+    return blocks * (pipeline->items * pipeline->turns + (passes - 1) * pipeline->lag);
 }
 
 typedef struct {
@@ -59,19 +62,30 @@ static sf_ref is_below(sf_ir *ir, sf_ref value, sf_ref count) {
     return sf_ir_op2(ir, SF_OP_AND, natural, sf_ir_op2(ir, SF_OP_LESS, value, count));
 }
 
+static sf_ref remainder_after(const pipeline *p, sf_ref n, sf_ref quotient, int slot) {
+    return sf_ir_op2(p->ir, SF_OP_SUB, n, sf_ir_op2(p->ir, SF_OP_MUL, quotient, argument(p, slot)));
+}
+
+/* A pass has no task before its first turn, after its last, and beyond an item's last tile. */
 static task task_of(const pipeline *p, int pass) {
     sf_ir *ir = p->ir;
-    sf_ref block = sf_ir_special(ir, SF_OP_CLUSTER);
-    sf_ref item = divide(p, block, SF_PIPELINE_TILES);
-    sf_ref tile = sf_ir_op2(ir, SF_OP_SUB, block,
-                            sf_ir_op2(ir, SF_OP_MUL, item, argument(p, SF_PIPELINE_TILES)));
+    sf_ref block = sf_ir_special(ir, SF_OP_CLUSTER), turn = divide(p, block, SF_PIPELINE_BLOCKS);
+    block = remainder_after(p, block, turn, SF_PIPELINE_BLOCKS);
     for (int i = 0; i < pass; i++) {
-        tile = sf_ir_op2(ir, SF_OP_SUB, tile, argument(p, SF_PIPELINE_PASS_TILES + i));
-        item = sf_ir_op2(ir, SF_OP_SUB, item, argument(p, SF_PIPELINE_LAG));
+        block = sf_ir_op2(ir, SF_OP_SUB, block, argument(p, SF_PIPELINE_PASS_BLOCKS + i));
+        turn = sf_ir_op2(ir, SF_OP_SUB, turn, argument(p, SF_PIPELINE_LAG));
     }
-    sf_ref tiles = argument(p, SF_PIPELINE_PASS_TILES + pass), in_pass = is_below(ir, tile, tiles);
-    sf_ref mine =
-        sf_ir_op2(ir, SF_OP_AND, in_pass, is_below(ir, item, argument(p, SF_PIPELINE_ITEMS)));
+    sf_ref blocks = argument(p, SF_PIPELINE_PASS_BLOCKS + pass);
+    sf_ref tiles = argument(p, SF_PIPELINE_PASS_TILES + pass);
+    sf_ref item = divide(p, turn, SF_PIPELINE_TURNS);
+    sf_ref tile =
+        sf_ir_op(ir, SF_OP_MAD, remainder_after(p, turn, item, SF_PIPELINE_TURNS), blocks, block);
+    const sf_ref conditions[] = {sf_ir_op2(ir, SF_OP_LESS, sf_ir_i32(ir, -1), turn),
+                                 sf_ir_op2(ir, SF_OP_LESS, item, argument(p, SF_PIPELINE_ITEMS)),
+                                 sf_ir_op2(ir, SF_OP_LESS, tile, tiles)};
+    sf_ref mine = is_below(ir, block, blocks);
+    for (int i = 0; i < SF_COUNT(conditions); i++)
+        mine = sf_ir_op2(ir, SF_OP_AND, mine, conditions[i]);
     return (task){mine, item, sf_ir_op(ir, SF_OP_MAD, item, tiles, tile)};
 }
 

@@ -100,18 +100,14 @@ static double miss_rate(const sf_model *model, double bytes) {
     return load / (1 + load);
 }
 
-int64_t sf_pipeline_lag(const sf_gpu *gpu, int resident_blocks, int64_t tiles_per_item) {
-    return sf_ceil_div((int64_t)gpu->sms * resident_blocks * 5 / 4, tiles_per_item);
-}
-
 /* The bytes that pipelined passes have written and not yet read, or not yet overwritten in a ring.
- */
+ * It counts the lag in whole items, and so is an upper bound where an item takes several turns. */
 static double bytes_under_way(const sf_model *model, const sf_pass *pass, const sf_work *work) {
     if (!pass->pipelined)
         return 0;
     double tiles = work->blocks / work->items;
-    int64_t lag =
-        sf_pipeline_lag(model->gpu, pass->resident_blocks, (int64_t)tiles * pass->pipelined);
+    const int64_t wave = (int64_t)model->gpu->sms * pass->resident_blocks;
+    const int64_t lag = sf_ceil_div(wave * 5 / 4, (int64_t)tiles * pass->pipelined);
     double bytes = (double)(lag * (pass->pipelined - 1) + 1) * tiles *
                    (work->sides[0].bytes + work->sides[1].bytes) / 2;
     bool ring = pass->sides[SF_SIGNAL].ring || pass->sides[SF_SPECTRUM].ring;

@@ -68,9 +68,6 @@ sf_estimate sf_estimate_pass(const sf_model *model, const sf_schedule *schedule,
 double sf_predict(const sf_model *model, const sf_schedule *schedule, const sf_work *work,
                   double bound);
 
-/* How many items a pipelined pass stays behind the one before it, so that it seldom has to wait. */
-int64_t sf_pipeline_lag(const sf_gpu *gpu, int resident_blocks, int64_t tiles_per_item);
-
 /* Microseconds for a plain copy of this many bytes, read and written together. */
 double sf_predict_copy(const sf_model *model, double bytes);
 

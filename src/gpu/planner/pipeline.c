@@ -9,6 +9,11 @@ static int64_t item_count(const sf_untiled_pass *untiled) {
     return untiled->free[untiled->free_count - 1].count;
 }
 
+static double item_bytes(const sf_untiled_pass *untiled) {
+    return (double)sf_line_bytes(untiled) * (double)sf_line_count(untiled) /
+           (double)item_count(untiled);
+}
+
 /* How far apart the items lie in the array that the pipelined passes share. */
 static int64_t item_stride(const sf_untiled_pass *untiled) {
     const sf_pass *pass = &untiled->pass;
@@ -33,9 +38,9 @@ static bool have_same_items(const sf_untiled_pass *passes, const sf_partition *p
 
 /* Pipelining pays only where the array overflows the L2, and a few items do not. */
 static bool may_pay(const sf_subproblem *sub, const sf_untiled_pass *untiled) {
-    double bytes = (double)sf_line_bytes(untiled) * (double)sf_line_count(untiled);
-    double l2_bytes = sub->model->gpu->l2_bytes, items = (double)item_count(untiled);
-    return bytes > l2_bytes / 2 && bytes / items < l2_bytes / 3 && items < 1 << 20;
+    const double bytes = item_bytes(untiled), items = (double)item_count(untiled);
+    const double l2_bytes = sub->model->gpu->l2_bytes;
+    return bytes * items > l2_bytes / 2 && bytes < l2_bytes / 3 && items < 1 << 20;
 }
 
 /* Pipelined passes share a block size. Tries the best one of each, with the others tiled to fit. */
@@ -62,20 +67,32 @@ static double tile_together(sf_planned_pass *passes, const sf_model *model,
     return best;
 }
 
+/* A turn of all passes is about an eighth of a wave. A pass begins an item when the one before has
+ * had its last turn at it and 1.25 waves of blocks have followed, so that it seldom has to wait.
+ * Meanwhile the L2 must hold an item and part of those waves, so large items allow only one wave.
+ */
+static sf_pipeline order_blocks(const sf_gpu *gpu, const sf_untiled_pass *first,
+                                int resident_blocks, int64_t tiles) {
+    const int64_t items = item_count(first), wave = (int64_t)gpu->sms * resident_blocks;
+    const int64_t turns = sf_max(1, tiles / items * 8 / wave);
+    const int64_t gap = item_bytes(first) > gpu->l2_bytes / 7.0 ? wave : wave * 5 / 4;
+    const int64_t lag = turns - 1 + sf_ceil_div(gap, sf_ceil_div(tiles / items, turns));
+    return (sf_pipeline){items, turns, sf_min(lag, items * turns), .ring = items};
+}
+
 static void add_pipeline(sf_subplan *planned, const sf_subproblem *sub,
-                         const sf_partition *partition, int64_t items) {
-    const sf_tiling *first = &planned->passes[0].tiling;
+                         const sf_partition *partition, const sf_untiled_pass *first) {
     int64_t tiles = 0;
     for (int i = 0; i < partition->pipelined; i++)
         tiles += sf_tile_count(&planned->passes[i].tiling.pass, &planned->passes[i].tiling.grid);
-    sf_pipeline pipeline = {
-        items, sf_pipeline_lag(sub->model->gpu, first->pass.resident_blocks, tiles / items), items,
-        0};
-    pipeline.lag = sf_min(pipeline.lag, items);
+    sf_pipeline pipeline =
+        order_blocks(sub->model->gpu, first, planned->passes->tiling.pass.resident_blocks, tiles);
     if (sf_partition_has_ring(partition)) {
-        int64_t item_bytes = planned->scratch_bytes / items;
-        pipeline.ring = sf_min(items, pipeline.lag * partition->pipelined + 1);
-        planned->scratch_bytes = pipeline.ring_bytes = pipeline.ring * item_bytes;
+        /* The first pass follows the last one round the ring, with the same lag. */
+        const int64_t turns = pipeline.lag * partition->pipelined + 1;
+        pipeline.ring = sf_min(pipeline.items, sf_ceil_div(turns, pipeline.turns));
+        pipeline.ring_bytes = planned->scratch_bytes / pipeline.items * pipeline.ring;
+        planned->scratch_bytes = pipeline.ring_bytes;
     }
     for (int i = 0; i < partition->pipelined; i++)
         planned->passes[i].pipeline = pipeline;
@@ -116,7 +133,7 @@ void sf_plan_pipeline(sf_subplan *planned, const sf_subproblem *sub,
         planned->us += planned->passes[i].tiling.us;
     }
     if (isfinite(planned->us))
-        add_pipeline(planned, sub, partition, item_count(&untiled_passes[0]));
+        add_pipeline(planned, sub, partition, untiled_passes);
 }
 
 /* ---- Across subproblems ---- */
@@ -160,5 +177,5 @@ void sf_pipeline_pair(sf_subplan *planned, const sf_subproblem *pair) {
         return;
     planned->us = tile_together(planned->passes, pair->model, untiled_passes, 2);
     if (isfinite(planned->us))
-        add_pipeline(planned, pair, &partition, item_count(untiled_passes));
+        add_pipeline(planned, pair, &partition, untiled_passes);
 }
