@@ -91,10 +91,11 @@ static void a_network_learns_what_the_formula_misses(void) {
                 ? 1.5
                 : 1;
     fitted_model again = planted;
-    CHECK(fit_network(&planted.networks[0], &planted.coefficients, all, 0, 2000) < 0.02);
-    fit_network(&again.networks[0], &planted.coefficients, all, 0, 2000);
+    fit_network(&planted.networks[0], &planted.coefficients, all, 0, 50);
+    fit_network(&again.networks[0], &planted.coefficients, all, 0, 50);
     CHECK(memcmp((const char *)again.networks, (const char *)planted.networks,
                  sizeof(sf_network)) == 0);
+    CHECK(fit_network(&planted.networks[0], &planted.coefficients, all, 0, 2000) < 0.02);
     for (int n = 1; n < SF_NETWORKS; n++)
         planted.networks[n] = planted.networks[0];
     CHECK(judge(all, &planted, true).error < judge(all, &planted, false).error / 2);

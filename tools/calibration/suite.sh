@@ -5,6 +5,7 @@
 #   tools/calibration/suite.sh SKIPFFT SEED long       the same, but only long transforms and primes
 #   tools/calibration/suite.sh SKIPFFT SEED everyday   the same, but only smooth shapes of 1 to 48 MiB
 #   tools/calibration/suite.sh SKIPFFT SEED tiles      the same, but only large tiles and large radices
+#   tools/calibration/suite.sh SKIPFFT SEED fused      the same, but only fused work
 #   tools/calibration/suite.sh SKIPFFT SEED generic    for the generic ones: problems that fit the L2
 #
 # The powers of two are too few to draw at random, and too common to leave out. Rows run so close to
@@ -153,6 +154,10 @@ RANDOM=$2
 printf 'class\ttype\tshape\tbatch\toptions\n'
 if [[ ${3-} == tiles ]]; then
     print_tiles
+    exit
+fi
+if [[ ${3-} == fused ]]; then
+    for _ in 1 2 3; do print_fused; done
     exit
 fi
 if [[ ${3-} == long ]]; then
