@@ -183,7 +183,7 @@ int main(int argc, char **argv) {
     STAGE_ADD(every_array_may_be_allocated_in_the_capture, "r2c f32 9x400 axes=1 in_factor=0,1");
     STAGE_ADD(an_array_that_a_graph_leaves_behind_serves, "c2c f32 6x500");
     STAGE_ADD(parallel_branches_never_hang, PIPELINED);
-    STAGE_ADD(parallel_branches_never_hang, "c2c f32 100x100000 axes=1 in_place");
+    STAGE_ADD(parallel_branches_never_hang, "c2c f32 40x262144 axes=1 in_place");
     STAGE_ADD(a_callback_reads_what_the_kernel_ahead_wrote, "c2c f32 64x1000 axes=1");
     return test_run();
 }
