@@ -74,9 +74,9 @@ static double tile_together(sf_planned_pass *passes, const sf_model *model,
 static sf_pipeline order_blocks(const sf_gpu *gpu, const sf_untiled_pass *first,
                                 int resident_blocks, int64_t tiles) {
     const int64_t items = item_count(first), wave = (int64_t)gpu->sms * resident_blocks;
-    const int64_t turns = sf_max(1, tiles / items * 8 / wave);
+    const int64_t item_tiles = sf_max(1, tiles / items), turns = sf_max(1, item_tiles * 8 / wave);
     const int64_t gap = item_bytes(first) > gpu->l2_bytes / 7.0 ? wave : wave * 5 / 4;
-    const int64_t lag = turns - 1 + sf_ceil_div(gap, sf_ceil_div(tiles / items, turns));
+    const int64_t lag = turns - 1 + sf_ceil_div(gap, sf_ceil_div(item_tiles, turns));
     return (sf_pipeline){items, turns, sf_min(lag, items * turns), .ring = items};
 }
 
