@@ -49,8 +49,8 @@ static const guard guards[] = {
     {"c2c f32 256x256x256 in_place", 2, 2, 1.05, .conflicts = 1.3},
     {"c2r f32 8x256x256x256 axes=1,2,3", 2, 2, 1.3, .conflicts = 1.5},
     /* The replica of a bulk copy cannot be padded, so it may conflict as long as it takes no more
-     * cycles than a buffered tile, whose two accesses have conflicts of 1.6. */
-    {"c2c f32 1000000x7x7 axes=1", 1, 1, 1.3, .conflicts = 1.6, .accesses = 2},
+     * cycles than a buffered tile, whose two accesses have conflicts of 1.55. */
+    {"c2c f32 1000000x7x7 axes=1", 1, 1, 1.3, .conflicts = 1.55, .accesses = 2},
     /* A long DCT uses half of each sector on the sides that it permutes. */
     {"r2r f32 32x4194304 axes=1 types=dct2", 2, 2, 1.5, .conflicts = 1.5},
     {"r2r f32 134x1000000 axes=1 types=dct3", 2, 2, 1.6, .conflicts = 1.6},
