@@ -6,6 +6,7 @@
 
 #include "base/number.h"
 #include "gpu/kernel/registers.h"
+#include "gpu/planner/turns.h"
 
 /* An SM's shared memory is carved out of its L1, which always keeps this much. */
 enum { LEAST_L1_BYTES = 28 * 1024, CARVEOUT_UNIT = 32 * 1024 };
@@ -101,15 +102,16 @@ static double miss_rate(const sf_model *model, double bytes) {
 }
 
 /* The bytes that pipelined passes have written and not yet read, or not yet overwritten in a ring.
- * It counts the lag in whole items, and so is an upper bound where an item takes several turns. */
+ * The other passes are taken to have as many tiles as this one. */
 static double bytes_under_way(const sf_model *model, const sf_pass *pass, const sf_work *work) {
     if (!pass->pipelined)
         return 0;
-    double tiles = work->blocks / work->items;
-    const int64_t wave = (int64_t)model->gpu->sms * pass->resident_blocks;
-    const int64_t lag = sf_ceil_div(wave * 5 / 4, (int64_t)tiles * pass->pipelined);
-    double bytes = (double)(lag * (pass->pipelined - 1) + 1) * tiles *
-                   (work->sides[0].bytes + work->sides[1].bytes) / 2;
+    const double blocks = work->blocks / work->items;
+    const double item_bytes = blocks * (work->sides[0].bytes + work->sides[1].bytes) / 2;
+    const sf_pipeline order = sf_plan_turns(model->gpu, pass, (int64_t)work->items,
+                                            (int64_t)blocks * pass->pipelined, item_bytes);
+    const double bytes =
+        (double)(order.lag * (pass->pipelined - 1) + 1) / (double)order.turns * item_bytes;
     bool ring = pass->sides[SF_SIGNAL].ring || pass->sides[SF_SPECTRUM].ring;
     return ring ? bytes * model->coefficients->ring_reach : bytes;
 }

@@ -148,9 +148,14 @@ static void add_sets(radix_sets *sets, int64_t length, double weight) {
     sets->least_count = least_count;
 }
 
-static void add_padded_sets(radix_sets *sets, int64_t least) {
-    int64_t most = sf_min(least + least / 4, (int64_t)1 << sf_ceil_log2(least));
-    for (int64_t padded = sf_next_smooth(least); padded <= most;
+/* The sets for `length`, or for Bluestein's method those for its paddings. */
+static void add_sets_for(radix_sets *sets, sf_method method, int64_t length) {
+    if (method != SF_BLUESTEIN) {
+        add_sets(sets, length, 1);
+        return;
+    }
+    int64_t most = sf_min(length + length / 4, (int64_t)1 << sf_ceil_log2(length));
+    for (int64_t padded = sf_next_smooth(length); padded <= most;
          padded = sf_next_smooth(padded + 1))
         add_sets(sets, padded, (double)padded);
 }
@@ -206,16 +211,14 @@ static void append_valleys(sf_factorizations *factorizations, sf_factorization s
     }
 }
 
-/* Appends the factorizations of `length`, or for Bluestein's method of its paddings. */
 static void add_method(sf_factorizations *factorizations, sf_factorization start, radix_sets sets,
                        int64_t length, int most) {
-    const bool pads = start.method == SF_BLUESTEIN;
-    pads ? add_padded_sets(&sets, length) : add_sets(&sets, length, 1);
+    add_sets_for(&sets, start.method, length);
     append_sets(factorizations, start, &sets, factorizations->count + most);
     /* Up to the square of an easy radix, two stages do. */
     if (length <= (int64_t)sets.easy_radix * sets.easy_radix || !begin_valleys(&sets))
         return;
-    pads ? add_padded_sets(&sets, length) : add_sets(&sets, length, 1);
+    add_sets_for(&sets, start.method, length);
     append_valleys(factorizations, start, &sets);
 }
 

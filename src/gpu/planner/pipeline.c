@@ -4,6 +4,7 @@
 
 #include "base/number.h"
 #include "gpu/planner/digits.h"
+#include "gpu/planner/turns.h"
 
 static int64_t item_count(const sf_untiled_pass *untiled) {
     return untiled->free[untiled->free_count - 1].count;
@@ -67,26 +68,14 @@ static double tile_together(sf_planned_pass *passes, const sf_model *model,
     return best;
 }
 
-/* A turn of all passes is about an eighth of a wave. A pass begins an item when the one before has
- * had its last turn at it and 1.25 waves of blocks have followed, so that it seldom has to wait.
- * Meanwhile the L2 must hold an item and part of those waves, so large items allow only one wave.
- */
-static sf_pipeline order_blocks(const sf_gpu *gpu, const sf_untiled_pass *first,
-                                int resident_blocks, int64_t tiles) {
-    const int64_t items = item_count(first), wave = (int64_t)gpu->sms * resident_blocks;
-    const int64_t item_tiles = sf_max(1, tiles / items), turns = sf_max(1, item_tiles * 8 / wave);
-    const int64_t gap = item_bytes(first) > gpu->l2_bytes / 7.0 ? wave : wave * 5 / 4;
-    const int64_t lag = turns - 1 + sf_ceil_div(gap, sf_ceil_div(item_tiles, turns));
-    return (sf_pipeline){items, turns, sf_min(lag, items * turns), .ring = items};
-}
-
 static void add_pipeline(sf_subplan *planned, const sf_subproblem *sub,
                          const sf_partition *partition, const sf_untiled_pass *first) {
     int64_t tiles = 0;
     for (int i = 0; i < partition->pipelined; i++)
         tiles += sf_tile_count(&planned->passes[i].tiling.pass, &planned->passes[i].tiling.grid);
-    sf_pipeline pipeline =
-        order_blocks(sub->model->gpu, first, planned->passes->tiling.pass.resident_blocks, tiles);
+    const int64_t items = item_count(first);
+    sf_pipeline pipeline = sf_plan_turns(sub->model->gpu, &planned->passes->tiling.pass, items,
+                                         sf_max(1, tiles / items), item_bytes(first));
     if (sf_partition_has_ring(partition)) {
         /* The first pass follows the last one round the ring, with the same lag. */
         const int64_t turns = pipeline.lag * partition->pipelined + 1;

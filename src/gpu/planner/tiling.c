@@ -86,20 +86,23 @@ static sf_buffering buffering_for(const sf_pass *pass, const sf_grid *grid, int 
                : SF_BUFFERED;
 }
 
+/* Of the kind that decimation in time places differently. */
+static bool has_twiddles(const sf_factorization *factorization) {
+    return factorization->method == SF_DIRECT && factorization->direct_count > 1;
+}
+
 static void evaluate(sf_tiling *best, const search *s, const choice *c, bool careful) {
     sf_pass trial;
     best->us = INFINITY;
     if (!sf_apply_tile_batch(&trial, &best->grid, s->untiled, c->tile_batch))
         return;
     int digits = 0;
-    bool has_twiddles = false;
     for (int a = 0; a < s->untiled->pass.axis_count; a++) {
-        sf_apply_factorization(&trial.axes[a], &s->factorizations[a].list[c->factorization[a]]);
+        const sf_factorization *factorization = &s->factorizations[a].list[c->factorization[a]];
+        sf_apply_factorization(&trial.axes[a], factorization);
         digits += trial.axes[a].direct_count;
-        has_twiddles =
-            has_twiddles || (trial.axes[a].method == SF_DIRECT && trial.axes[a].direct_count > 1);
+        trial.in_time |= c->in_time && has_twiddles(factorization);
     }
-    trial.in_time = c->in_time && has_twiddles;
     trial.cluster = c->cluster;
     trial.lines_first = c->lines_first;
     for (int side = SF_SIGNAL; side <= SF_SPECTRUM; side++) {
@@ -290,12 +293,11 @@ static void choose_from_shortlist(const search *s, sf_tiling *winner) {
  * compiling has a price. */
 static bool may_decimate_in_time(const search *s) {
     const sf_pass *pass = &s->untiled->pass;
-    bool has_twiddles = false;
+    bool matters = false;
     for (int a = 0; a < pass->axis_count; a++)
         for (int i = 0; i < s->factorizations[a].count; i++)
-            has_twiddles = has_twiddles || (s->factorizations[a].list[i].method == SF_DIRECT &&
-                                            s->factorizations[a].list[i].direct_count > 1);
-    return has_twiddles && s->model->code_price == 0 && !pass->reversed && !pass->fused.convolves &&
+            matters = matters || has_twiddles(&s->factorizations[a].list[i]);
+    return matters && s->model->code_price == 0 && !pass->reversed && !pass->fused.convolves &&
            !pass->fused.twisted_length && pass->axes[0].method != SF_CONVOLVE &&
            pass->axes[0].method != SF_BLUESTEIN;
 }
