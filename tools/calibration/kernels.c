@@ -1,4 +1,5 @@
 /* What the cost model counts in a measured kernel, and predicts for it. */
+#include <math.h>
 #include <stdlib.h>
 
 #include "fit.h"
@@ -49,7 +50,7 @@ double predict_with_networks(const kernel *k, const fitted_model *fitted) {
         sf_estimate estimate = sf_estimate_pass(&model, &k->passes[i].schedule, &k->passes[i].work);
         sf_list_features(features, model.gpu, &k->passes[i].schedule, &k->passes[i].work,
                          &estimate);
-        us += sf_corrected_time(fitted->networks, features, &estimate);
+        us += sf_corrected_time(fitted->networks, features, &estimate, INFINITY);
     }
     return us;
 }

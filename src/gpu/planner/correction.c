@@ -50,11 +50,15 @@ void sf_run_network(sf_network_state *state, const sf_network *network, const fl
 }
 
 double sf_corrected_time(const sf_network *networks, const float *features,
-                         const sf_estimate *estimate) {
+                         const sf_estimate *estimate, double bound) {
+    /* One time x among three of y < x gives y + 0.68 (x - y), and they seldom differ by 10%. */
+    const double hopeless_us = 1.03 * bound;
     double mean = 0, mean_square = 0;
     for (int i = 0; i < SF_NETWORKS; i++) {
         sf_network_state state;
         sf_run_network(&state, &networks[i], features, estimate->part_us);
+        if (state.us > hopeless_us)
+            return INFINITY;
         mean += state.us / SF_NETWORKS;
         mean_square += state.us * state.us / SF_NETWORKS;
     }

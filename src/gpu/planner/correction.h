@@ -50,9 +50,10 @@ void sf_run_network(sf_network_state *state, const sf_network *network, const fl
                     const double *part_us);
 
 /* Microseconds. A search would seek out the networks' mistakes, so this is the higher the more they
- * disagree, and stays within bounds of the formula's time. */
+ * disagree, and stays within bounds of the formula's time. It may give up, with infinity, at
+ * `bound`. */
 double sf_corrected_time(const sf_network *networks, const float *features,
-                         const sf_estimate *estimate);
+                         const sf_estimate *estimate, double bound);
 #define SF_LEAST_CORRECTION 0.8
 
 #endif

@@ -290,7 +290,7 @@ double sf_predict(const sf_model *model, const sf_schedule *schedule, const sf_w
         return INFINITY;
     float features[SF_FEATURES];
     sf_list_features(features, model->gpu, schedule, work, &estimate);
-    double us = sf_corrected_time(sf_fitted_networks, features, &estimate);
+    double us = sf_corrected_time(sf_fitted_networks, features, &estimate, bound);
     return blend((double[]){us, model->host_us}, 2, 0) *
            sf_noise(model, schedule->pass, sizeof *schedule->pass);
 }

@@ -26,6 +26,9 @@ static const double margin = 1.12;
  * the large tiles of a single pass. */
 static const double wide_margin = 1.2;
 
+/* Bank conflicts are counted last, and seldom cost more than this. */
+static const double conflict_margin = 1.06;
+
 /* A pass with clusters takes at least the time of this many copies. */
 static const double least_cluster_copies = 1.2;
 
@@ -91,9 +94,9 @@ static bool has_twiddles(const sf_factorization *factorization) {
     return factorization->method == SF_DIRECT && factorization->direct_count > 1;
 }
 
+/* It leaves `best->us` as it is, unless it finds a faster tiling. */
 static void evaluate(sf_tiling *best, const search *s, const choice *c, bool careful) {
     sf_pass trial;
-    best->us = INFINITY;
     if (!sf_apply_tile_batch(&trial, &best->grid, s->untiled, c->tile_batch))
         return;
     int digits = 0;
@@ -149,6 +152,7 @@ static void try_choice(search *s, position *best, choice c) {
         return;
     *seen = hash;
     sf_tiling tiling;
+    tiling.us = INFINITY;
     evaluate(&tiling, s, &c, false);
     shortlist(s, (position){c, tiling.us});
     if (tiling.us < best->us)
@@ -273,8 +277,14 @@ static void choose_from_shortlist(const search *s, sf_tiling *winner) {
     int count = 0;
     const bool is_exhaustive = s->untiled->thorough && s->model->code_price == 0;
     const double most_us = (is_exhaustive ? wide_margin : margin) * s->shortlist[0].us;
-    for (; count < SHORTLIST / (is_exhaustive ? 1 : 2) && s->shortlist[count].us < most_us; count++)
-        evaluate(&tilings[count], s, &s->shortlist[count].at, true);
+    double bound = INFINITY;
+    for (int i = 0; i < SHORTLIST / (is_exhaustive ? 1 : 2) && s->shortlist[i].us < most_us; i++) {
+        sf_tiling *tiling = &tilings[count];
+        tiling->us = bound;
+        evaluate(tiling, s, &s->shortlist[i].at, true);
+        count += tiling->us < bound;
+        bound = sf_lesser(bound, conflict_margin * tiling->us);
+    }
     for (int round = 0; round < (s->untiled->thorough ? SHORTLIST : FINALISTS) && round < count;
          round++) {
         sf_tiling *next = tilings;
