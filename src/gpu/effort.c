@@ -111,12 +111,15 @@ static bool loses_to_codelets(const sf_gpu_plan *plan, const sf_problem *p, cons
     return plan->us > copies * sf_predict_copy(model, 2 * bytes_of(p));
 }
 
-/* See sf_model. For a shape that is likely to stay, the price only breaks near ties. For others it
- * may cost a pass, but the kernels compile two or three times sooner. */
+float sf_code_price_of_kept_shape(double bytes) {
+    return bytes >= large_bytes ? 0 : 1 / 8000.0F;
+}
+
+/* For other shapes the price may cost a pass, but the kernels compile two or three times sooner. */
 static float code_price_of(const sf_problem *p) {
-    return bytes_of(p) >= large_bytes                          ? 0
-           : !comes_from_data(p) && bytes_of(p) >= small_bytes ? 1 / 8000.0F
-                                                               : 1 / 1500.0F;
+    const double bytes = bytes_of(p);
+    const bool is_kept = bytes >= large_bytes || (bytes >= small_bytes && !comes_from_data(p));
+    return is_kept ? sf_code_price_of_kept_shape(bytes) : 1 / 1500.0F;
 }
 
 /* A plan with clusters needs a fallback without them. Where that cannot be prebuilt, it doubles the

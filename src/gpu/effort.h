@@ -11,4 +11,7 @@
 skipfft_status sf_plan_at_effort(sf_gpu_plan *plan, skipfft_effort *effort,
                                  const sf_plan_request *request, bool mirrors);
 
+/* See sf_model. For a shape that a program is likely to keep, the price only breaks near ties. */
+float sf_code_price_of_kept_shape(double bytes);
+
 #endif

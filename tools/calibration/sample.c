@@ -16,6 +16,7 @@
 #include "base/os.h"
 #include "base/words.h"
 #include "bench/command/gpu_work.h"
+#include "gpu/effort.h"
 #include "gpu/runtime/executable.h"
 #include "samples.h"
 
@@ -56,8 +57,9 @@ static void plan_candidate(void *all, int index) {
                            .noise = 0.04 + model.noise / 2,
                            .seed = model.seed,
                            .generic = generic};
-    /* Below 256 MiB the default effort puts a price on code, and so gets other plans. */
-    model.code_price = c->variant % 4 < 2 && problem_input(p).bytes < 256 << 20 ? 1.25e-4 : 0;
+    /* The default effort may put a price on code, and so gets other plans. */
+    model.code_price =
+        c->variant % 4 < 2 ? sf_code_price_of_kept_shape((double)problem_input(p).bytes) : 0;
     /* The generic model is less accurate, so plans further from its best are worth measuring. */
     model.noise *= generic ? 4 : 1;
     case_descriptor d;

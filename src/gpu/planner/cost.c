@@ -180,11 +180,23 @@ static double latency_of(const sf_model *model, const sf_schedule *s, const sf_w
            c->serial_byte * (work->sides[0].bytes + work->sides[1].bytes);
 }
 
+/* The other passes of a pipelined kernel are taken to be as long as this one. */
+static double kernel_text(const sf_pass *pass, const demand *d) {
+    return d->text * (double)sf_max(1, pass->pipelined);
+}
+
+/* What compiling so many instructions counts for, over their running time. If they have a price at
+ * all, it rises with their number from about a tenth of a second's compiling on: a few long kernels
+ * would otherwise make up most of the wait of a program that plans many shapes. */
+static double compiling_share(const sf_model *model, double text) {
+    return model->code_price > 0 ? text * sf_greater(model->code_price, text / 1e7) : 0;
+}
+
 /* An SM caches about 2000 instructions. It fetches those of a longer kernel anew for each block,
  * whose warps keep together, at less than one in a cycle. That limits blocks of few warps. The next
  * cache holds 8192, and a kernel that overflows it too takes up to three times as long. */
 static double fetch_cycles(const sf_coefficients *c, const sf_pass *pass, const demand *d) {
-    const double text = d->text * (double)sf_max(1, pass->pipelined);
+    const double text = kernel_text(pass, d);
     const double first = fourth(text / c->code_reach), second = fourth(fourth(text / 8192));
     return d->text *
            (c->code_miss * first / (1 + first) + c->far_code_miss * second / (1 + second));
@@ -276,8 +288,7 @@ sf_estimate sf_estimate_pass(const sf_model *model, const sf_schedule *schedule,
         *shares[i] = limits[i] * blocks / cycles;
     e.memory = limits[memory] * blocks / cycles;
     e.latency = latency * blocks / cycles;
-    e.us = cycles / gpu->megahertz *
-           (1 + model->code_price * d.text * (double)sf_max(1, pass->pipelined));
+    e.us = cycles / gpu->megahertz * (1 + compiling_share(model, kernel_text(pass, &d)));
     e.part_us[SF_MEMORY_PART] = e.us * e.memory;
     e.part_us[SF_OTHER_PART] = e.us * other_cycles / cycles;
     return e;

@@ -47,7 +47,8 @@ typedef struct {
     bool generic; /* plan for the kernels that come with the library */
     sf_generic_use generic_use;
     /* Compiling takes about 10 ms, and 0.06 ms more for each instruction. To shorten that, a kernel
-     * of n instructions counts as 1 + n * code_price times its running time. */
+     * of n instructions counts as 1 + n * code_price times its running time, or more if it is long.
+     */
     double code_price;
     /* The host takes about this long for a launch, which shorter kernels cannot beat in a stream.
      */
