@@ -18,6 +18,8 @@ static const char *const corners[] = {
     "conv f64 3x20 axes=1 filter=3x1000 mode=valid correlate",
     "conv f32 300x3 axes=0 filter=300x1 mode=full out=-3,1",
     "conv f16 3x1024 axes=1 filter=1x1024 mode=causal in_place",
+    "conv f32 3x1024 axes=1 filter=1x1024 mode=causal scale=-1",
+    "conv f64 3x100 axes=1 filter=1x7 mode=full scale=0.3",
     "conv f64 150000 filter=150000 mode=full",
     "conv f32 65536 complex in_place",
     "conv f64 20123 complex correlate",
