@@ -98,6 +98,21 @@ static bool has_room_for_arguments(const sf_untiled_pass *untiled) {
     return sf_slot_count(&widest) <= SF_MAX_PASS_SLOTS;
 }
 
+/* Completes the pipelined passes and sets the time, unless they cannot be pipelined or cannot pay.
+ */
+static void tile_pipeline(sf_subplan *planned, const sf_subproblem *sub,
+                          const sf_partition *partition, const sf_digits *digits,
+                          const sf_untiled_pass *untiled_passes) {
+    for (int i = 0; i < partition->pipelined; i++)
+        if (!has_room_for_arguments(&untiled_passes[i]))
+            return;
+    if (!have_same_items(untiled_passes, partition, digits) || !may_pay(sub, untiled_passes))
+        return;
+    planned->us = tile_together(planned->passes, sub->model, untiled_passes, partition->pipelined);
+    if (isfinite(planned->us))
+        add_pipeline(planned, sub, partition, untiled_passes);
+}
+
 void sf_plan_pipeline(sf_subplan *planned, const sf_subproblem *sub,
                       const sf_partition *partition) {
     sf_digits digits;
@@ -105,24 +120,17 @@ void sf_plan_pipeline(sf_subplan *planned, const sf_subproblem *sub,
     *planned = (sf_subplan){.batch = 1, .chunk = 1, .us = INFINITY};
     if (partition->pipelined < 2 || !sf_lay_out_digits(&digits, sub, partition))
         return;
-    for (int i = 0; i < partition->pipelined; i++) {
+    for (int i = 0; i < partition->pipelined; i++)
         sf_derive_pass(&untiled_passes[i], &planned->passes[i], &digits, i);
-        if (!has_room_for_arguments(&untiled_passes[i]))
-            return;
-    }
-    if (!have_same_items(untiled_passes, partition, &digits) || !may_pay(sub, untiled_passes))
-        return;
     planned->pass_count = sf_partition_passes(partition);
     planned->scratch_bytes = digits.scratch_bytes;
-    planned->us = tile_together(planned->passes, sub->model, untiled_passes, partition->pipelined);
+    tile_pipeline(planned, sub, partition, &digits, untiled_passes);
     for (int i = partition->pipelined; i < planned->pass_count && isfinite(planned->us); i++) {
         sf_untiled_pass later;
         sf_derive_pass(&later, &planned->passes[i], &digits, i);
         sf_find_tiling(&planned->passes[i].tiling, sub->model, &later, INFINITY);
         planned->us += planned->passes[i].tiling.us;
     }
-    if (isfinite(planned->us))
-        add_pipeline(planned, sub, partition, untiled_passes);
 }
 
 /* ---- Across subproblems ---- */
@@ -159,12 +167,6 @@ void sf_pipeline_pair(sf_subplan *planned, const sf_subproblem *pair) {
         pass->sides[sf_read_side(pass)].reuse = i == 0 ? SF_REUSE_NEVER : SF_REUSE_SOON;
         pass->sides[sf_written_side(pass)].reuse = i == 0 ? SF_REUSE_SOON : SF_REUSE_NEVER;
         untiled_passes[i].thorough = false;
-        if (!has_room_for_arguments(&untiled_passes[i]))
-            return;
     }
-    if (!have_same_items(untiled_passes, &partition, &digits) || !may_pay(pair, untiled_passes))
-        return;
-    planned->us = tile_together(planned->passes, pair->model, untiled_passes, 2);
-    if (isfinite(planned->us))
-        add_pipeline(planned, pair, &partition, untiled_passes);
+    tile_pipeline(planned, pair, &partition, &digits, untiled_passes);
 }
