@@ -112,6 +112,18 @@ static void count_signs(sf_stage_work *w, const sf_pass *pass, int side, double 
         w->arithmetic += (float)(values * (side == sf_read_side(pass) ? 1 : 2));
 }
 
+/* A pointwise factor, such as a window, is taken to be aligned and to run like the data. */
+static void count_factors(sf_stage_work *w, const sf_pass *pass, int side, double values,
+                          warp_pattern pattern) {
+    const sf_side *own = &pass->sides[side];
+    if (!own->factor_scalars)
+        return;
+    w->other_instructions += (float)values;
+    w->arithmetic += (float)(values * own->factor_scalars * (own->real ? 1 : 2));
+    w->lines += (float)(values * touched(pattern, sf_element_bytes(own), SF_CACHE_LINE_BYTES,
+                                         SF_CACHE_LINE_BYTES));
+}
+
 static void count_global(sf_work *work, const sf_schedule *s, const sf_grid *grid, int index,
                          int side) {
     const sf_pass *pass = s->pass;
@@ -152,6 +164,7 @@ static void count_global(sf_work *work, const sf_schedule *s, const sf_grid *gri
     per_value += pass->ragged && side == sf_read_side(pass) && !pass->fused.frames.role;
     work->stages[index].other_instructions += (float)(values * per_value + 3 * pass->ragged);
     count_signs(&work->stages[index], pass, side, values);
+    count_factors(&work->stages[index], pass, side, values, pattern);
 }
 
 /* The tile is one run. */
