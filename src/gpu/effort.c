@@ -26,10 +26,14 @@ typedef enum {
 /* The largest prime factors of those classes. */
 enum { SMOOTH_PRIME = 7, PRIME_IN_SEVERAL_AXES = 31, PRIME_IN_ROW = 53 };
 
+/* A long row may also have one factor up to this, beside those up to 31. Prebuilt kernels would
+ * take three padded passes for it, and so up to 1.4 times as long as cuFFT. */
+enum { PRIME_IN_LONG_ROW = 97 };
+
 /* A real row below this length is likely to be a frame, which somebody chose. */
 enum { SHORT_REAL_ROW = 2000 };
 
-/* Up to here, prebuilt kernels do a real row in one pass. */
+/* Up to here, prebuilt kernels do any row in one pass. */
 enum { ONE_PASS_ROW_BYTES = 64 << 10 };
 
 /* `transformed` has a bit for each axis. */
@@ -45,11 +49,22 @@ static bool is_smooth(const sf_problem *p, int prime) {
     return true;
 }
 
+static bool is_long_row(const sf_problem *p) {
+    const int scalar_bytes = sf_format_bytes(sf_working_format(p->format));
+    return sf_problem_points(p) * scalar_bytes * (p->real ? 1 : 2) > ONE_PASS_ROW_BYTES;
+}
+
+static bool is_nearly_smooth(const sf_problem *p) {
+    if (!has_one_axis(p))
+        return is_smooth(p, PRIME_IN_SEVERAL_AXES);
+    const int64_t rough = sf_rough_part((int64_t)sf_problem_points(p), PRIME_IN_SEVERAL_AXES);
+    return is_smooth(p, PRIME_IN_ROW) || (is_long_row(p) && rough <= PRIME_IN_LONG_ROW);
+}
+
 static shape_class class_of(const sf_problem *p) {
-    const int prime = has_one_axis(p) ? PRIME_IN_ROW : PRIME_IN_SEVERAL_AXES;
     return is_smooth(p, 2)              ? POWERS_OF_TWO
            : is_smooth(p, SMOOTH_PRIME) ? SMOOTH
-           : is_smooth(p, prime)        ? NEARLY_SMOOTH
+           : is_nearly_smooth(p)        ? NEARLY_SMOOTH
                                         : AWKWARD;
 }
 
@@ -61,9 +76,7 @@ static double bytes_of(const sf_problem *p) {
 /* Of nearly smooth rows, prebuilt kernels keep up only with those for which they take one pass and
  * cuFFT takes two. */
 static bool is_middling_real_row(const sf_problem *p) {
-    const double length = sf_problem_points(p);
-    return p->real && length >= SHORT_REAL_ROW &&
-           length * sf_format_bytes(sf_working_format(p->format)) <= ONE_PASS_ROW_BYTES;
+    return p->real && sf_problem_points(p) >= SHORT_REAL_ROW && !is_long_row(p);
 }
 
 static bool comes_from_data(const sf_problem *p) {

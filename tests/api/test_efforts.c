@@ -130,7 +130,19 @@ static void nearly_smooth_images_compile_where_prebuilt_kernels_are_slow(void) {
     CHECK(is_prebuilt_by_default("r2c f32 700x217x133 axes=1,2 arch=sm_90"));
 }
 
-/* 2850 = 2 x 3 x 5^2 x 19, 3080 = 2^3 x 5 x 7 x 11, 29000 = 2^3 x 5^3 x 29 and 29500 has 59. */
+/* 47200 and 4720 have the factor 59, 24832 has 97, 25856 has 101, and 24309 has 37 and 73. */
+static void a_long_row_with_one_middling_prime_compiles(void) {
+    if (skips_without_sm_90())
+        return;
+    CHECK(!is_prebuilt_by_default("r2c f32 120x47200 axes=1 arch=sm_90"));
+    CHECK(!is_prebuilt_by_default("c2c f32 100x24832 axes=1 arch=sm_90"));
+    CHECK(!is_prebuilt_by_default("c2c f64 100x4720 axes=1 arch=sm_90"));
+    CHECK(is_prebuilt_by_default("c2c f32 100x4720 axes=1 arch=sm_90"));
+    CHECK(is_prebuilt_by_default("c2c f32 100x25856 axes=1 arch=sm_90"));
+    CHECK(is_prebuilt_by_default("r2c f32 100x24309 axes=1 arch=sm_90"));
+}
+
+/* 2850 = 2 x 3 x 5^2 x 19, 3080 = 2^3 x 5 x 7 x 11, 29000 = 2^3 x 5^3 x 29 and 32750 has 131. */
 static void a_row_with_a_small_prime_factor_takes_its_codelet(void) {
     if (skips_without_sm_90())
         return;
@@ -138,7 +150,7 @@ static void a_row_with_a_small_prime_factor_takes_its_codelet(void) {
                 SKIPFFT_EFFORT_INSTANT));
     CHECK(!is_prebuilt_by_default("c2c f32 1000x3080 axes=1 arch=sm_90"));
     CHECK(!is_prebuilt_by_default("r2c f32 100x29000 axes=1 arch=sm_90"));
-    CHECK(is_prebuilt_by_default("r2c f32 100x29500 axes=1 arch=sm_90"));
+    CHECK(is_prebuilt_by_default("r2c f32 100x32750 axes=1 arch=sm_90"));
 }
 
 /* One row, a batch that fills no whole number of tiles, and rows with gaps between them. */
@@ -182,6 +194,7 @@ int main(int argc, char **argv) {
     TEST_ADD(images_with_short_sides_need_no_compiling, 0);
     TEST_ADD(nearly_smooth_images_compile_where_prebuilt_kernels_are_slow, 0);
     TEST_ADD(a_row_with_a_small_prime_factor_takes_its_codelet, 0);
+    TEST_ADD(a_long_row_with_one_middling_prime_compiles, 0);
     add_rows();
     add_columns();
     return test_run();
