@@ -33,7 +33,7 @@ enum { PRIME_IN_LONG_ROW = 97 };
 /* A real row below this length is likely to be a frame, which somebody chose. */
 enum { SHORT_REAL_ROW = 2000 };
 
-/* Up to here, prebuilt kernels do any row in one pass. */
+/* Up to here, prebuilt kernels can do a row in one pass. */
 enum { ONE_PASS_ROW_BYTES = 64 << 10 };
 
 /* `transformed` has a bit for each axis. */
