@@ -7,7 +7,6 @@
  * and find what it overrates. With SKIPFFT_EFFORT=instant they are plans for the generic kernels.
  * All problems get one variant before any gets the next. */
 #include <inttypes.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -15,17 +14,14 @@
 #include "base/number.h"
 #include "base/os.h"
 #include "base/words.h"
-#include "bench/command/gpu_work.h"
 #include "gpu/effort.h"
-#include "gpu/runtime/executable.h"
 #include "samples.h"
+#include "stopwatch.h"
 
 /* Last, since the headers above use its type names for variables. */
 #include "cli/suite.h"
 
 enum { BATCH = 256 };
-
-static const size_t array_bytes = (size_t)3 << 30;
 
 typedef struct {
     const suite_case *of;
@@ -35,7 +31,6 @@ typedef struct {
 } candidate;
 
 static candidate candidates[BATCH];
-static char *buffers[3];
 static bool generic;
 
 /* ---- Planning ---- */
@@ -73,67 +68,12 @@ static void plan_candidate(void *all, int index) {
 
 /* ---- Timing ---- */
 
-typedef struct {
-    const sf_executable *executable;
-    const sf_series *series; /* NULL for the whole plan */
-    int pass;
-    int calls;
-} work;
-
-static skipfft_status queue_on(const work *w, void *stream) {
-    const sf_problem *p = &w->executable->problem;
-    sf_call call = {.counters = buffers[2] + array_bytes / 2,
-                    .stream = stream,
-                    .capturing = stream != NULL,
-                    .scale = 1};
-    /* The input also serves as any filter or factor. */
-    for (int i = 0; i < SF_COUNT(call.buffers); i++)
-        call.buffers[i] = buffers[i == SF_BUFFER_SCRATCH ? 2 : i == sf_output_side(p)];
-    return w->series ? sf_executable_launch(w->executable, &call, w->series, w->pass, 0)
-                     : sf_executable_run(w->executable, call);
-}
-
-static skipfft_status queue_once(void *user) {
-    return queue_on(user, NULL);
-}
-
-static skipfft_status queue_calls(void *user, void *stream) {
-    const work *w = user;
-    for (int i = 0; i < w->calls; i++)
-        SF_TRY(queue_on(w, stream));
-    return SKIPFFT_OK;
-}
-
-static double least_time(skipfft_work what, void *user, int samples, int calls) {
-    skipfft_timing timing = {.samples = samples, .calls_per_sample = calls};
-    if (skipfft_time_work(SKIPFFT_DEVICE_AUTO, NULL, what, user, &timing) == SKIPFFT_OK)
-        return timing.min_us;
-    fprintf(stderr, "%s\n", sf_message());
-    exit(EXIT_FAILURE);
-}
-
-/* Short work runs in a graph, so that the host does not hide its time. */
-static double time_of(work w, double predicted_us) {
-    w.calls = (int)fmin(32, ceil(250 / predicted_us));
-    if (predicted_us > 40)
-        return least_time(queue_once, &w, 2, w.calls);
-    void *graph = NULL;
-    if (graph_capture(queue_calls, &w, &graph) != SKIPFFT_OK) {
-        fprintf(stderr, "%s\n", sf_message());
-        exit(EXIT_FAILURE);
-    }
-    double us = least_time(graph_launch, graph, 2, 2) / w.calls;
-    graph_destroy(graph);
-    return us;
-}
-
 static void measure(const candidate *c, FILE *file) {
     const sf_executable *e = c->plan->state;
     const sf_gpu_plan *plan = &e->plan;
-    if (e->problem.extent[SF_SPECTRUM].bytes > (int64_t)array_bytes ||
-        plan->scratch_bytes > (int64_t)array_bytes)
+    if (e->problem.extent[SF_SPECTRUM].bytes > ARRAY_BYTES || plan->scratch_bytes > ARRAY_BYTES)
         return;
-    sample s = {.variant = c->variant, .plan_us = time_of((work){.executable = e}, plan->us)};
+    sample s = {.variant = c->variant, .plan_us = time_plan(e)};
     memcpy(s.problem, c->name, sizeof s.problem);
     for (const sf_series *series = plan->series; series < plan->series + plan->series_count;
          series++) {
@@ -145,8 +85,7 @@ static void measure(const candidate *c, FILE *file) {
                 continue;
             s.us = s.pass_count == plan->pass_count && s.launches == 1
                        ? s.plan_us
-                       : time_of((work){e, series, .pass = s.first_pass},
-                                 plan->passes[s.first_pass].tiling.us * s.pass_count);
+                       : time_kernel(e, series, s.first_pass);
             for (int i = 0; i < s.pass_count; i++)
                 s.passes[i] = plan->passes[s.first_pass + i].tiling;
             write_sample(file, &s);
@@ -154,29 +93,12 @@ static void measure(const candidate *c, FILE *file) {
     }
 }
 
-/* Random bits draw more power than zeros, and so may lower the clock. */
-static bool prepare_buffers(void) {
-    enum { PATTERN = 1 << 22 };
-    static float pattern[PATTERN];
-    for (size_t i = 0; i < PATTERN; i++)
-        pattern[i] = (float)(sf_hash(&i, sizeof i) >> 40) / (1 << 23) - 1;
-    for (int i = 0; i < 3; i++)
-        if (skipfft_alloc(SKIPFFT_DEVICE_AUTO, array_bytes, (void **)&buffers[i]) != SKIPFFT_OK)
-            return false;
-    for (size_t at = 0; at < array_bytes; at += sizeof pattern)
-        skipfft_copy(SKIPFFT_DEVICE_AUTO, buffers[0] + at, at ? (void *)buffers[0] : pattern,
-                     sizeof pattern);
-    return true;
-}
-
 int main(int argc, char **argv) {
     static suite all;
     int count = argc == 6 && suite_read(&all, argv[1]) ? all.count : 0;
     FILE *file = count ? fopen(argv[5], "ab") : NULL;
     sf_device device;
-    sf_visit visit;
-    if (!file || sf_device_open(&device, SKIPFFT_DEVICE_CUDA, NULL) != SKIPFFT_OK ||
-        device.ops->enter(&device, false, &visit) != SKIPFFT_OK || !prepare_buffers()) {
+    if (!file || !start_stopwatch(&device)) {
         fprintf(stderr,
                 "usage: skipfft_sample SUITE.tsv FIRST_VARIANT VARIANTS SECONDS SAMPLES_FILE\n%s\n",
                 sf_message());

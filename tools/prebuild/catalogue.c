@@ -1,19 +1,16 @@
 /* Beside the generic kernels, the catalogue has open passes (gpu/kernel/open.h) for the lengths
  * that are not worth compiling for: powers of two, which are few, and short lengths and those with
  * a large prime factor, which come from data and seldom repeat. Each pass is taken from a typical
- * problem and tiled by the tuning planner, for a typical GPU of the architecture. Where f64 is
- * slow, its arithmetic limits every kernel alike, and so only f32 has such passes. */
+ * problem; recipe.h says how it is tiled. Where f64 is slow, its arithmetic limits every kernel
+ * alike, and so only f32 has such passes. */
 #include "catalogue.h"
 
-#include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/number.h"
-#include "base/os.h"
 #include "gpu/kernel/generic/schedule.h"
 #include "gpu/kernel/hermitian.h"
-#include "gpu/kernel/layout.h"
-#include "gpu/kernel/open.h"
 #include "gpu/planner/catalogue.h"
 #include "gpu/planner/digits.h"
 #include "gpu/planner/split.h"
@@ -31,7 +28,6 @@ enum {
     COLUMNS = 256,     /* in a typical array */
     MOST_COLUMNS = 32, /* in a tile, since real arrays are often narrower */
     OTHER_PART = 512,  /* of an axis that takes several passes */
-    MOST_DONE = 4096,  /* N1 of the four-step twiddles; beyond that their tables are split */
     LARGEST_TILE = 192 << 10
 };
 
@@ -39,14 +35,17 @@ enum {
  * architecture. */
 enum { LONGEST_SIDE = 256, PRIME_IN_SIDE = 23 };
 
-/* The passes that are still to be tiled, each with its module. */
 typedef struct {
-    sf_gpu gpu;
-    skipfft_precision precision;
-    int count, module;
-    sf_untiled_pass *passes;
-    catalogue *result;
+    catalogue *so_far;
+    skipfft_precision precision; /* of the entries that come next */
 } wish_list;
+
+void require(bool condition, const char *what) {
+    if (condition)
+        return;
+    fprintf(stderr, "The catalogue of kernels: %s. %s\n", what, sf_message());
+    exit(EXIT_FAILURE);
+}
 
 static int64_t complex_bytes(const wish_list *w) {
     return 2 * sf_format_bytes((sf_format)w->precision);
@@ -55,7 +54,7 @@ static int64_t complex_bytes(const wish_list *w) {
 /* Whether a tile can hold this many lines of complex values. */
 static bool fits(const wish_list *w, int64_t lines, int64_t length) {
     return lines * length * complex_bytes(w) <=
-           sf_min(LARGEST_TILE, w->gpu.shared_per_block * 7 / 8);
+           sf_min(LARGEST_TILE, w->so_far->gpu.shared_per_block * 7 / 8);
 }
 
 /* Columns are worth a kernel if a tile has a whole sector of each row. */
@@ -65,10 +64,39 @@ static bool fits_as_columns(const wish_list *w, int64_t length) {
 
 /* ---- Passes of typical problems ---- */
 
-static sf_untiled_pass *add(wish_list *w) {
-    require(w->count < MOST_KERNELS, "there are too many kernels");
-    w->result->kernels[w->count].module = w->module;
-    return &w->passes[w->count++];
+static entry *add(wish_list *w) {
+    catalogue *c = w->so_far;
+    require(c->count < MOST_KERNELS, "there are too many kernels");
+    c->entries[c->count] = (entry){.module = c->module_count};
+    return &c->entries[c->count++];
+}
+
+static void end_module(wish_list *w) {
+    w->so_far->module_count++;
+}
+
+static void begin_name(entry *e, const skipfft_desc *desc, const sf_partition *partition,
+                       int index) {
+    static const char *const kinds[] = {
+        [SKIPFFT_C2C] = "c2c", [SKIPFFT_R2C] = "r2c", [SKIPFFT_C2R] = "c2r"};
+    char *at = e->name, *end = e->name + sizeof e->name;
+    at += snprintf(at, (size_t)(end - at), "%s %s", sf_format_name((sf_format)desc->precision),
+                   kinds[desc->kind]);
+    for (int d = 0; d < desc->rank; d++)
+        at += snprintf(at, (size_t)(end - at), "%c%d", d ? 'x' : ' ', (int)desc->shape[d]);
+    if (partition->pass_count > 1)
+        snprintf(at, (size_t)(end - at), " pass %d", index + 1);
+}
+
+/* With what has been changed since the pass was derived. */
+static void finish_name(entry *e, const catalogue *c) {
+    const sf_pass *pass = &e->untiled.pass;
+    const size_t length = strlen(e->name);
+    snprintf(e->name + length, sizeof e->name - length, "%s%s",
+             pass->axes[0].method == SF_BLUESTEIN || pass->chirp_length ? " Bluestein" : "",
+             pass->nyquist_column ? " apart" : "");
+    for (const entry *other = c->entries; other < e && pass->open; other++)
+        require(strcmp(other->name, e->name) != 0, "two entries have the same name");
 }
 
 /* Pass `index` of a problem whose transformed axis is axis 1. */
@@ -78,16 +106,21 @@ static sf_untiled_pass *derive(wish_list *w, skipfft_desc desc, sf_partition par
     desc.axis_count = 1;
     sf_problem problem;
     require(sf_problem_from(&problem, &desc) == SKIPFFT_OK, "a typical problem is invalid");
-    const sf_model model = {&w->gpu, &sf_fitted_coefficients, .generic = true};
+    const sf_model model = {&w->so_far->gpu, &sf_fitted_coefficients, .generic = true};
     sf_subproblem subproblems[SF_MAX_SUBPROBLEMS];
     sf_list_subproblems(subproblems,
                         &(sf_split_request){&problem, &model, (sf_format)w->precision,
                                             partition.padded << 1, .scratch_limit = INT64_MAX});
     sf_digits digits;
     sf_planned_pass planned;
-    sf_untiled_pass *untiled = add(w);
+    entry *e = add(w);
+    sf_untiled_pass *untiled = &e->untiled;
     sf_lay_out_digits(&digits, subproblems, &partition);
     sf_derive_pass(untiled, &planned, &digits, index);
+    begin_name(e, &desc, &partition, index);
+    e->bytes = problem.extent[problem.reversed ? SF_SPECTRUM : SF_SIGNAL].bytes;
+    e->reversed = problem.reversed;
+    memcpy(e->pointers, planned.pointers, sizeof e->pointers);
     untiled->pass.open = untiled->thorough = true;
     if (untiled->free_count > 1)
         untiled->most_lines = (int32_t)sf_min(2 * MOST_COLUMNS, untiled->free[0].count / 2);
@@ -127,6 +160,10 @@ static sf_untiled_pass *add_columns(wish_list *w, int64_t length, int64_t bytes,
                          .out_strides = strides};
     sf_untiled_pass *untiled = derive(w, desc, one_pass(length), 0);
     untiled->most_lines = MOST_COLUMNS;
+    /* Columns mostly work in place. Their misaligned stores then complete sectors that the L2 holds
+     * already, which takes far less time. */
+    sf_pointer *pointers = w->so_far->entries[w->so_far->count - 1].pointers;
+    pointers[SF_SIGNAL] = pointers[SF_SPECTRUM];
     return untiled;
 }
 
@@ -145,9 +182,9 @@ static void keep_nyquist_apart(sf_untiled_pass *untiled) {
 /* ---- The modules ---- */
 
 static void add_powers_of_two(wish_list *w) {
-    static const int64_t sizes[] = {EVERYDAY_BYTES, BEYOND_L2_BYTES, LARGE_BYTES};
+    static const int64_t sizes[] = {SMALL_BYTES, EVERYDAY_BYTES, BEYOND_L2_BYTES, LARGE_BYTES};
     for (int64_t length = 16; fits(w, 1, length / 2) && length <= 32768; length *= 2) {
-        for (int i = 0; i < SF_COUNT(sizes); i++, w->module++)
+        for (int i = 0; i < SF_COUNT(sizes); i++, end_module(w))
             for (skipfft_kind kind = fits(w, 1, length) ? SKIPFFT_C2C : SKIPFFT_R2C;
                  kind <= SKIPFFT_C2R; kind++)
                 add_rows(w, kind, length, sizes[i]);
@@ -155,7 +192,7 @@ static void add_powers_of_two(wish_list *w) {
             add_columns(w, length, EVERYDAY_BYTES, false);
             keep_nyquist_apart(add_columns(w, length, EVERYDAY_BYTES, true));
             keep_nyquist_apart(add_rows(w, SKIPFFT_C2R, length, EVERYDAY_BYTES));
-            w->module++;
+            end_module(w);
         }
     }
 }
@@ -173,14 +210,14 @@ static void add_short_lengths(wish_list *w) {
         sf_untiled_pass *to_real = add_rows(w, SKIPFFT_C2R, length, EVERYDAY_BYTES);
         if (length % 2 == 0)
             keep_nyquist_apart(to_real);
-        w->module++;
+        end_module(w);
     }
 }
 
 /* Both passes of the four-step algorithm, for rows that are too long for a block. */
 static void add_four_step(wish_list *w) {
     for (int64_t part = 64; part <= 2048 && fits_as_columns(w, part); part *= 2) {
-        for (skipfft_kind kind = SKIPFFT_C2C; kind <= SKIPFFT_C2R; kind++, w->module++) {
+        for (skipfft_kind kind = SKIPFFT_C2C; kind <= SKIPFFT_C2R; kind++, end_module(w)) {
             sf_between between =
                 kind == SKIPFFT_C2C ? SF_BETWEEN_IN_SPECTRUM : SF_BETWEEN_IN_SCRATCH;
             derive_from_rows(w, kind, part * OTHER_PART, EVERYDAY_BYTES,
@@ -199,15 +236,15 @@ static int64_t next_padded(int64_t padded) {
 /* The nominal length n is the longest that the padded length M serves: 2n - 2 <= M, or for real
  * data, which needs half the outputs, n + n/2 <= M. */
 static void add_bluestein_module(wish_list *w, int64_t padded, int64_t bytes) {
-    const int first = w->count;
+    const int first = w->so_far->count;
     add_rows(w, SKIPFFT_C2C, padded / 2 + 1, bytes);
     add_rows(w, SKIPFFT_R2C, (2 * padded + 1) / 3, bytes);
     keep_nyquist_apart(add_rows(w, SKIPFFT_C2R, (2 * padded + 1) / 3, bytes));
     if (fits_as_columns(w, padded))
         keep_nyquist_apart(add_columns(w, padded / 2 + 1, bytes, true));
-    for (int i = first; i < w->count; i++)
-        w->passes[i].pass.axes[0].method = SF_BLUESTEIN;
-    w->module++;
+    for (int i = first; i < w->so_far->count; i++)
+        w->so_far->entries[i].untiled.pass.axes[0].method = SF_BLUESTEIN;
+    end_module(w);
 }
 
 static void add_bluestein(wish_list *w) {
@@ -230,80 +267,34 @@ static void add_long_bluestein_pass(wish_list *w, skipfft_kind kind, int64_t out
 /* The core alone gives the fine choice of padded lengths, since C2C and R2C share it. */
 static void add_long_bluestein(wish_list *w) {
     for (int64_t outer = SF_SHORTEST_OUTER_PASS; outer <= SF_LONGEST_OUTER_PASS; outer *= 2) {
-        for (skipfft_kind kind = SKIPFFT_C2C; kind <= SKIPFFT_C2R; kind++, w->module++) {
+        for (skipfft_kind kind = SKIPFFT_C2C; kind <= SKIPFFT_C2R; kind++, end_module(w)) {
             add_long_bluestein_pass(w, kind, outer, OTHER_PART, 0);
             add_long_bluestein_pass(w, kind, outer, OTHER_PART, 2);
         }
     }
     static const int cores[] = {256, 288, 320,  384,  448,  512,  576,  640,
                                 768, 896, 1024, 1280, 1536, 2048, 3072, 4096};
-    for (int i = 0; i < SF_COUNT(cores); i++, w->module++) {
+    for (int i = 0; i < SF_COUNT(cores); i++, end_module(w)) {
         add_long_bluestein_pass(w, SKIPFFT_C2C, 128, cores[i], 1);
         add_long_bluestein_pass(w, SKIPFFT_C2R, 128, cores[i], 1);
     }
 }
 
 static void add_generic(wish_list *w, sf_generic kernel, bool reversed) {
-    add(w)->pass = sf_generic_key(
+    add(w)->untiled.pass = sf_generic_key(
         &(sf_pass){.working = (uint8_t)w->precision, .reversed = reversed, .generic = kernel});
-    w->module++;
+    end_module(w);
 }
 
-/* ---- Tiling ---- */
-
-static void predict_times(float *us, const sf_model *model, sf_tiling tiling) {
-    const sf_pass *pass = &tiling.pass;
-    sf_schedule schedule;
-    sf_schedule_build(&schedule, pass);
-    sf_layouts_pad(&schedule);
-    require(schedule.tables.count <= SF_OPEN_VALUES - SF_OPEN_TABLES || !sf_has_open_tables(pass),
-            "a pass has too many tables");
-    for (int i = 1; i < pass->loop_count; i++)
-        tiling.grid.loops[i].count = 1;
-    for (int i = 0; i < SF_PREBUILT_TIMES; i++) {
-        sf_work work;
-        tiling.grid.loops[0].count = (int64_t)model->gpu->sms << i;
-        tiling.grid.line_count = tiling.grid.loops[0].count * tiling.grid.loops[0].stride[SF_LINE];
-        sf_count_work(&work, &schedule, &tiling.grid);
-        us[i] = (float)fmax(i ? us[i - 1] : 0, sf_predict(model, &schedule, &work, INFINITY));
-    }
-}
-
-static void tile(void *shared, int index) {
-    const wish_list *w = shared;
-    const sf_untiled_pass *untiled = &w->passes[index];
-    const sf_model model = {.gpu = &w->gpu, .coefficients = &sf_fitted_coefficients};
-    sf_pass *pass = &w->result->passes[index];
-    sf_prebuilt_kernel *kernel = &w->result->kernels[index];
-    *pass = untiled->pass;
-    if (!pass->generic) {
-        sf_tiling tiling;
-        sf_find_tiling(&tiling, &model, untiled, INFINITY);
-        require(isfinite(tiling.us) && tiling.pass.axis_count <= 2, "cannot tile a pass");
-        tiling.pass.ragged = tiling.pass.axis_count > 1;
-        /* A prefetch follows the nominal strides, which are near the true ones only in rows. */
-        if (sf_is_open_stride(&tiling.pass, 0, sf_read_side(pass)))
-            tiling.pass.prefetch_distance = 0;
-        predict_times(kernel->us, &model, tiling);
-        *pass = tiling.pass;
-        pass->loop_count = pass->halved || pass->axes[0].method == SF_CONVOLVE ? 2 : 3;
-        pass->done_count = pass->done_length ? MOST_DONE : 1;
-        pass->place_count =
-            pass->chirp_bound || (pass->nyquist_column && !pass->halved) ? INT32_MAX / 2 : 1;
-    }
-    kernel->family = sf_family_of(pass);
-    kernel->length = pass->axes[0].length;
-}
-
-void list_kernels(catalogue *c, int arch) {
-    wish_list w = {*sf_nearest_gpu(arch), .passes = calloc(MOST_KERNELS, sizeof *w.passes),
-                   .result = c};
-    require(w.passes, "out of memory");
+void list_catalogue(catalogue *c, int arch) {
+    c->gpu = *sf_nearest_gpu(arch);
     /* A cluster may not fit the SMs that a stream is given. */
-    w.gpu.max_cluster = 1;
+    c->gpu.max_cluster = 1;
+    c->count = c->module_count = 0;
+    wish_list w = {.so_far = c};
     for (int format = SF_FORMAT_F32; format <= SF_FORMAT_BF16; format++)
-        add(&w)->pass = sf_hermitian_key(format);
-    w.module++;
+        add(&w)->untiled.pass = sf_hermitian_key(format);
+    end_module(&w);
     add_generic(&w, SF_GENERIC_WIDE, false);
     add_generic(&w, SF_GENERIC_WIDE_REAL, false);
     add_generic(&w, SF_GENERIC_WIDE_REAL, true);
@@ -311,7 +302,7 @@ void list_kernels(catalogue *c, int arch) {
         add_generic(&w, SF_GENERIC_COMPLEX, false);
         add_generic(&w, SF_GENERIC_REAL, false);
         add_generic(&w, SF_GENERIC_REAL, true);
-        if (w.precision == SKIPFFT_F64 && w.gpu.fp64_ratio > 2)
+        if (w.precision == SKIPFFT_F64 && c->gpu.fp64_ratio > 2)
             break;
         add_powers_of_two(&w);
         if (w.precision == SKIPFFT_F32)
@@ -320,8 +311,6 @@ void list_kernels(catalogue *c, int arch) {
         add_bluestein(&w);
         add_long_bluestein(&w);
     }
-    c->count = w.count;
-    c->module_count = w.module;
-    sf_run_together(w.count, tile, &w);
-    free(w.passes);
+    for (entry *e = c->entries; e < c->entries + c->count; e++)
+        finish_name(e, c);
 }

@@ -9,8 +9,9 @@
 
 #include "base/files.h"
 #include "base/number.h"
-#include "catalogue.h"
+#include "base/os.h"
 #include "gpu/kernel/kernel.h"
+#include "recipe.h"
 #include "target/ptx.h"
 
 enum { MOST_CODE_BYTES = 4 << 20, ALIGNMENT = 4, BYTES_PER_LINE = 512, FARTHEST_MODEL = 255 };
@@ -31,16 +32,36 @@ typedef struct {
     const char *ptxas, *folder;
     int arch;
     catalogue catalogue;
+    sf_pass passes[MOST_KERNELS];
+    sf_prebuilt_kernel kernels[MOST_KERNELS];
     module modules[MOST_KERNELS];
     FILE *output;
     uint32_t bytes; /* of data so far */
 } build;
 
-void require(bool condition, const char *what) {
-    if (condition)
-        return;
-    fprintf(stderr, "skipfft_prebuild: %s. %s\n", what, sf_message());
-    exit(EXIT_FAILURE);
+/* ---- Kernels ---- */
+
+static void tile_kernel(void *shared, int index) {
+    build *b = shared;
+    const entry *e = &b->catalogue.entries[index];
+    const sf_model model = {.gpu = &b->catalogue.gpu, .coefficients = &sf_fitted_coefficients};
+    const measured_kernel *measured = find_measured(e, b->arch);
+    sf_pass *pass = &b->passes[index];
+    sf_prebuilt_kernel *kernel = &b->kernels[index];
+    *pass = e->untiled.pass;
+    if (measured) {
+        require(follow_recipe(pass, e, &measured->recipe, model.gpu),
+                "a recipe in measured.c no longer works; remove it, and measure again");
+        memcpy(kernel->us, measured->us, sizeof kernel->us);
+    } else if (pass->open) {
+        recipe r;
+        require(choose_recipe(&r, e, &model) && follow_recipe(pass, e, &r, model.gpu),
+                "cannot tile a pass");
+        predict_times(kernel->us, e, &r, &model);
+    }
+    kernel->module = e->module;
+    kernel->family = sf_family_of(pass);
+    kernel->length = pass->axes[0].length;
 }
 
 /* ---- Modules ---- */
@@ -50,15 +71,15 @@ static char *write_ptx(build *b, int index) {
     const sf_ptx_target target = {b->arch, .is_for_cuda_12_0 = true};
     sf_ptx_header(&target, &text);
     for (int i = 0; i < b->catalogue.count; i++) {
-        if (b->catalogue.kernels[i].module != index)
+        if (b->kernels[i].module != index)
             continue;
         sf_ir ir;
         char name[32];
         snprintf(name, sizeof name, SF_PREBUILT_NAME, i);
-        require(sf_kernel_generate(&(sf_kernel){{b->catalogue.passes[i]}}, &ir) == SKIPFFT_OK,
+        require(sf_kernel_generate(&(sf_kernel){{b->passes[i]}}, &ir) == SKIPFFT_OK,
                 "cannot generate a kernel");
         sf_ptx_kernel(&ir, name, &target, &text);
-        b->catalogue.kernels[i].shared_bytes = ir.shared_bytes;
+        b->kernels[i].shared_bytes = ir.shared_bytes;
         sf_ir_free(&ir);
     }
     char *ptx;
@@ -176,21 +197,21 @@ static uint32_t append_pass(build *b, const sf_pass *pass) {
 }
 
 static void write_file(build *b) {
-    catalogue *c = &b->catalogue;
+    const catalogue *c = &b->catalogue;
     uint32_t offsets[MOST_KERNELS];
     fprintf(b->output,
             "/* Written by skipfft_prebuild. */\n#include \"gpu/kernel/prebuilt.h\"\n\n"
             "_Alignas(%d) static const char data[] = \"",
             ALIGNMENT);
     for (int i = 0; i < c->count; i++)
-        c->kernels[i].pass = append_pass(b, &c->passes[i]);
+        b->kernels[i].pass = append_pass(b, &b->passes[i]);
     for (int i = 0; i < c->module_count; i++)
         offsets[i] = append(b, b->modules[i].packed, b->modules[i].packed_bytes);
     fprintf(b->output, "\";\n\nstatic const sf_prebuilt_module modules[] = {\n");
     for (int i = 0; i < c->module_count; i++)
         fprintf(b->output, "{%u, %u},\n", offsets[i], b->modules[i].bytes);
     fprintf(b->output, "};\n\nstatic const sf_prebuilt_kernel kernels[] = {\n");
-    for (const sf_prebuilt_kernel *k = c->kernels; k < c->kernels + c->count; k++) {
+    for (const sf_prebuilt_kernel *k = b->kernels; k < b->kernels + c->count; k++) {
         fprintf(b->output, "{%u, %d, %d, %d, %u, {", k->family, k->length, k->shared_bytes,
                 k->module, k->pass);
         for (int i = 0; i < SF_PREBUILT_TIMES; i++)
@@ -208,7 +229,8 @@ int main(int argc, char **argv) {
     b.ptxas = argv[1];
     b.arch = atoi(argv[2]);
     b.folder = argv[3];
-    list_kernels(&b.catalogue, b.arch);
+    list_catalogue(&b.catalogue, b.arch);
+    sf_run_together(b.catalogue.count, tile_kernel, &b);
     sf_run_together(b.catalogue.module_count, build_module, &b);
     b.output = fopen(argv[4], "w");
     require(b.output, "cannot write the output");

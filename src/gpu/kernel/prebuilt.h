@@ -18,7 +18,7 @@ typedef struct {
     int32_t length;  /* of the pass's first axis */
     int32_t shared_bytes, module;
     uint32_t pass;               /* a list of words that ends with a zero value */
-    float us[SF_PREBUILT_TIMES]; /* predicted on a typical GPU, with 2^i tiles for each SM */
+    float us[SF_PREBUILT_TIMES]; /* on a typical GPU, for 2^i times as many lines as the first */
 } sf_prebuilt_kernel;
 
 /* A cubin with the kernels of one length and precision, which tend to be wanted together. The time

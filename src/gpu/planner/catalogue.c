@@ -60,9 +60,8 @@ static bool take_lengths(int32_t *open, const sf_pass *kernel, const sf_pass *ti
     return tiled->done_count <= kernel->done_count && tiled->place_count < INT32_MAX / 2;
 }
 
-/* Tiles the wanted pass as the kernel is tiled, with lines from its first free axis. False if the
- * kernel cannot run it. Axes of length 1 make up the loops that the pass lacks. */
-static bool lay_out_grid(sf_grid *grid, const sf_pass *kernel, sf_untiled_pass *wanted) {
+/* Axes of length 1 make up the loops that the pass lacks. */
+bool sf_lay_out_open_grid(sf_grid *grid, const sf_pass *kernel, sf_untiled_pass *wanted) {
     const int free_count = wanted->free_count;
     const bool has_lines = kernel->axis_count > 1;
     while (wanted->free_count < kernel->loop_count)
@@ -81,11 +80,20 @@ static bool lay_out_grid(sf_grid *grid, const sf_pass *kernel, sf_untiled_pass *
 
 /* ---- Which is fastest ---- */
 
-/* Linear between the times for 2^i and 2^(i+1) tiles, and beyond the last pair. */
-static double predict(const sf_prebuilt_kernel *kernel, int64_t tiles_per_sm) {
-    int i = (int)sf_min(sf_max(1, sf_ceil_log2(tiles_per_sm)), SF_PREBUILT_TIMES - 1) - 1;
-    return kernel->us[i] +
-           (kernel->us[i + 1] - kernel->us[i]) * ((double)tiles_per_sm / (1 << i) - 1);
+int32_t sf_lines_in_step(const sf_pass *kernel) {
+    return (int32_t)1 << (sf_ceil_log2(sf_cut_width(kernel) + 1) - 1);
+}
+
+int64_t sf_steps_on_sm(const sf_gpu *gpu, const sf_tiling *tiling) {
+    const sf_pass *kernel = &tiling->pass;
+    return sf_ceil_div(sf_tile_count(kernel, &tiling->grid) * sf_cut_width(kernel),
+                       (int64_t)gpu->sms * sf_lines_in_step(kernel));
+}
+
+/* Linear between the times for 2^i and 2^(i+1) steps, and beyond the last pair. */
+static double predict(const sf_prebuilt_kernel *kernel, int64_t steps) {
+    int i = (int)sf_min(sf_max(1, sf_ceil_log2(steps)), SF_PREBUILT_TIMES - 1) - 1;
+    return kernel->us[i] + (kernel->us[i + 1] - kernel->us[i]) * ((double)steps / (1 << i) - 1);
 }
 
 /* A padded length serves down to about half the length that fills it. */
@@ -118,11 +126,10 @@ void sf_search_catalogue(sf_tiling *tiling, const sf_gpu *gpu, const sf_untiled_
         sf_prebuilt_pass(&trial.pass, all, i);
         if (!serves_side(&trial.pass, &wanted.pass, SF_SIGNAL) ||
             !serves_side(&trial.pass, &wanted.pass, SF_SPECTRUM) ||
-            !lay_out_grid(&trial.grid, &trial.pass, &wanted))
+            !sf_lay_out_open_grid(&trial.grid, &trial.pass, &wanted))
             continue;
         trial.grid.exchanges_sides = exchanges_sides;
-        trial.us = slowness *
-                   predict(entry, sf_ceil_div(sf_tile_count(&trial.pass, &trial.grid), gpu->sms));
+        trial.us = slowness * predict(entry, sf_steps_on_sm(gpu, &trial));
         if (trial.us < tiling->us)
             *tiling = trial;
     }

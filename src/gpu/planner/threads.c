@@ -12,6 +12,11 @@ enum { USUALLY_PREFETCH = 1, PERHAPS_PREFETCH = 6 };
 /* Loops are tried where fetching instructions takes this share of a block's time. */
 static const double least_fetch_share = 0.25;
 
+int32_t sf_shared_limit(const sf_gpu *gpu, int resident_blocks) {
+    return (int32_t)sf_min(gpu->shared_per_block,
+                           gpu->shared_per_sm / resident_blocks - SF_RESERVED_SHARED);
+}
+
 static int blocks_that_fit(const sf_gpu *gpu, int threads, int shared_bytes) {
     int64_t blocks = sf_min(gpu->blocks_per_sm, gpu->threads_per_sm / threads);
     return (int)sf_min(blocks, gpu->shared_per_sm / (shared_bytes + SF_RESERVED_SHARED));
@@ -99,8 +104,7 @@ static void try_resident_blocks(const sf_thread_search *search, sf_pass *trial, 
     }
     for (int blocks = least; blocks <= most; blocks++) {
         trial->resident_blocks = blocks;
-        trial->shared_limit = (int32_t)sf_min(gpu->shared_per_block,
-                                              gpu->shared_per_sm / blocks - SF_RESERVED_SHARED);
+        trial->shared_limit = sf_shared_limit(gpu, blocks);
         try_loops(search, trial, best);
     }
 }

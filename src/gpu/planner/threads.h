@@ -15,4 +15,7 @@ typedef struct {
 /* `trial` is the schedule's pass, and is changed. Replaces best->pass and best->us if it can. */
 void sf_choose_threads(const sf_thread_search *search, sf_pass *trial, sf_tiling *best);
 
+/* The bytes of shared memory that each of so many blocks on an SM can have. */
+int32_t sf_shared_limit(const sf_gpu *gpu, int resident_blocks);
+
 #endif
