@@ -28,7 +28,7 @@ enum { SMOOTH_PRIME = 7, PRIME_IN_SEVERAL_AXES = 31, PRIME_IN_ROW = 53 };
 
 /* A long row may also have one factor up to this, beside those up to 31. Prebuilt kernels would
  * take three padded passes for it, and so up to 1.4 times as long as cuFFT. */
-enum { PRIME_IN_LONG_ROW = 97 };
+enum { PRIME_IN_LONG_ROW = 127 };
 
 /* A real row below this length is likely to be a frame, which somebody chose. */
 enum { SHORT_REAL_ROW = 2000 };
@@ -79,9 +79,11 @@ static bool is_middling_real_row(const sf_problem *p) {
     return p->real && sf_problem_points(p) >= SHORT_REAL_ROW && !is_long_row(p);
 }
 
+/* In f64 there are neither wide kernels nor any for short sides, and so a nearly smooth shape could
+ * take twice as long as with cuFFT. */
 static bool comes_from_data(const sf_problem *p) {
-    return class_of(p) == AWKWARD ||
-           (class_of(p) == NEARLY_SMOOTH && (!has_one_axis(p) || is_middling_real_row(p)));
+    return class_of(p) == AWKWARD || (class_of(p) == NEARLY_SMOOTH && p->format != SF_FORMAT_F64 &&
+                                      (!has_one_axis(p) || is_middling_real_row(p)));
 }
 
 /* Whether the default tries prebuilt kernels. Where the build has none, those of the problem

@@ -1,6 +1,7 @@
 /* Which effort a plan takes, and powers of two at the default effort. */
 #define _POSIX_C_SOURCE 200809L
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -10,7 +11,7 @@
 typedef struct {
     skipfft_status status;
     skipfft_effort effort;
-    bool generic, has_clusters;
+    bool generic, has_clusters, is_packed;
 } choice;
 
 static choice choose(const char *text, skipfft_effort effort) {
@@ -27,6 +28,7 @@ static choice choose(const char *text, skipfft_effort effort) {
         c.effort = info.effort;
         c.generic = strstr(summary, "generic");
         c.has_clusters = strstr(summary, "blocks");
+        c.is_packed = strstr(summary, "packed");
         skipfft_text_free(summary);
     }
     skipfft_plan_destroy(plan);
@@ -126,19 +128,20 @@ static void nearly_smooth_images_compile_where_prebuilt_kernels_are_slow(void) {
         return;
     CHECK(!is_prebuilt_by_default("c2c f32 8x155x130 axes=1,2 arch=sm_90"));
     CHECK(!is_prebuilt_by_default("c2c f64 17x192x684 axes=1,2 arch=sm_90"));
+    CHECK(!is_prebuilt_by_default("c2r f64 265x108x176 axes=1,2 arch=sm_90"));
     CHECK(!is_prebuilt_by_default("r2c f32 700x140x150 axes=1,2 arch=sm_90"));
     CHECK(is_prebuilt_by_default("r2c f32 700x217x133 axes=1,2 arch=sm_90"));
 }
 
-/* 47200 and 4720 have the factor 59, 24832 has 97, 25856 has 101, and 24309 has 37 and 73. */
+/* 47200 and 4720 have the factor 59, 32512 has 127, 33536 has 131, and 24309 has 37 and 73. */
 static void a_long_row_with_one_middling_prime_compiles(void) {
     if (skips_without_sm_90())
         return;
     CHECK(!is_prebuilt_by_default("r2c f32 120x47200 axes=1 arch=sm_90"));
-    CHECK(!is_prebuilt_by_default("c2c f32 100x24832 axes=1 arch=sm_90"));
+    CHECK(!is_prebuilt_by_default("c2c f32 100x32512 axes=1 arch=sm_90"));
     CHECK(!is_prebuilt_by_default("c2c f64 100x4720 axes=1 arch=sm_90"));
     CHECK(is_prebuilt_by_default("c2c f32 100x4720 axes=1 arch=sm_90"));
-    CHECK(is_prebuilt_by_default("c2c f32 100x25856 axes=1 arch=sm_90"));
+    CHECK(is_prebuilt_by_default("c2c f32 100x33536 axes=1 arch=sm_90"));
     CHECK(is_prebuilt_by_default("r2c f32 100x24309 axes=1 arch=sm_90"));
 }
 
@@ -148,9 +151,33 @@ static void a_row_with_a_small_prime_factor_takes_its_codelet(void) {
         return;
     CHECK(takes("r2c f32 600x2850 axes=1 arch=sm_90", SKIPFFT_EFFORT_DEFAULT,
                 SKIPFFT_EFFORT_INSTANT));
+    CHECK(!is_prebuilt_by_default("r2c f64 600x2850 axes=1 arch=sm_90"));
     CHECK(!is_prebuilt_by_default("c2c f32 1000x3080 axes=1 arch=sm_90"));
     CHECK(!is_prebuilt_by_default("r2c f32 100x29000 axes=1 arch=sm_90"));
     CHECK(is_prebuilt_by_default("r2c f32 100x32750 axes=1 arch=sm_90"));
+}
+
+static void check_packing(const char *text, bool expected) {
+    char described[120];
+    snprintf(described, sizeof described, "%s arch=sm_90", text);
+    CHECKF(choose(described, SKIPFFT_EFFORT_DEFAULT).is_packed == expected, "%s", text);
+    const problem p = problem_parse(test_device(), text);
+    verify_problem(&p);
+}
+
+/* 4078 = 2 x 2039, 3372 = 12 x 281, and 23108 = 4 x 53 x 109 fits a block only if packed. */
+static void even_real_rows_are_packed_where_their_layout_allows(void) {
+    if (skips_without_sm_90())
+        return;
+    check_packing("r2c f32 70x4078 axes=1 norm=ortho", true);
+    check_packing("r2c f32 90x3372 axes=1 in=-3380,1 in_shift=1", true);
+    check_packing("c2r f64 70x4078 axes=1 out_shift=1", true);
+    check_packing("c2r f32 90x3372 axes=1 in_place", true);
+    check_packing("r2c f32 132x23108 axes=1", true);
+    check_packing("r2c f32 70x4078 axes=1 in=4079,1", false);
+    check_packing("c2r f32 70x4078 axes=1 out=8156,2", false);
+    check_packing("r2c f32 3x23108 axes=1 in=23109,1", false);
+    CHECK(choose("r2c f32 70000x4078 axes=1 arch=sm_90", SKIPFFT_EFFORT_TUNED).is_packed);
 }
 
 /* One row, a batch that fills no whole number of tiles, and rows with gaps between them. */
@@ -195,6 +222,7 @@ int main(int argc, char **argv) {
     TEST_ADD(nearly_smooth_images_compile_where_prebuilt_kernels_are_slow, 0);
     TEST_ADD(a_row_with_a_small_prime_factor_takes_its_codelet, 0);
     TEST_ADD(a_long_row_with_one_middling_prime_compiles, 0);
+    TEST_ADD(even_real_rows_are_packed_where_their_layout_allows, 0);
     add_rows();
     add_columns();
     return test_run();

@@ -21,7 +21,7 @@ static void few_plans_wait_for_queued_work(void) {
     for (int i = 0, n = 2003; i < 100; i++, n += n / 30) {
         static const char *const kinds[] = {"c2c f32", "r2c f32", "c2r f32"};
         char text[80];
-        snprintf(text, sizeof text, "%s 150x%d axes=1", kinds[i % 3], n / 101 * 101);
+        snprintf(text, sizeof text, "%s 150x%d axes=1", kinds[i % 3], n / 131 * 131);
         spy.is_busy = true;
         CHECKF(effort_of(text) == SKIPFFT_EFFORT_INSTANT, "%s is compiled", text);
         waited += !spy.is_busy;

@@ -1,10 +1,11 @@
 /* Finds the fastest recipe for each open pass of the catalogue, by timing them on the GPU, and
  * prints tools/prebuild/measured.c.
  *
- *     skipfft_measure_catalogue FIRST_VARIANT SECONDS > measured.c
+ *     skipfft_measure_catalogue FIRST_VARIANT SECONDS [WORD] > measured.c
  *
  * The recipes that are built in compete, so a run with new variants can only improve on them. The
- * variants come from a disturbed cost model. All entries get one turn before any gets the next. */
+ * variants come from a disturbed cost model. All entries get one turn before any gets the next.
+ * With a WORD, only those that have it in their names get more than one. */
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -16,7 +17,7 @@
 #include "tools/prebuild/recipe.h"
 
 enum {
-    BATCH = 192,           /* entries whose kernels compile together */
+    BATCH = 256,           /* entries whose kernels compile together */
     VARIANTS_IN_TURN = 32, /* most of them repeat a recipe; the first new one is timed */
     MOST_TRIED = 64,
     MOST_BYTES = 600 << 20 /* of a problem that is timed */
@@ -117,7 +118,7 @@ static bool propose(recipe *r, contest *c, int attempt) {
 }
 
 static void load_challenger(void *contests, int index) {
-    contest *c = (contest *)contests + index;
+    contest *c = ((contest **)contests)[index];
     contender *next = &c->challenger;
     *next = (contender){.kernel = NULL};
     for (int i = 0; i < VARIANTS_IN_TURN && !next->kernel && c->tried_count < MOST_TRIED; i++) {
@@ -151,6 +152,15 @@ static void judge_challenger(contest *c) {
     if (wins) {
         c->best = c->challenger;
         c->gain *= gain;
+    }
+}
+
+static void play_turn(contest **contests, int count, double end) {
+    for (int first = 0; first < count && sf_seconds() < end; first += BATCH) {
+        const int batch = (int)sf_min(BATCH, count - first);
+        sf_run_together(batch, load_challenger, contests + first);
+        for (int i = first; i < first + batch; i++)
+            judge_challenger(contests[i]);
     }
 }
 
@@ -211,26 +221,28 @@ static void print_file(const contest *contests, int count) {
 }
 
 int main(int argc, char **argv) {
-    static contest contests[MOST_KERNELS];
-    if (argc != 3 || !start_stopwatch(&device)) {
-        fprintf(stderr, "usage: skipfft_measure_catalogue FIRST_VARIANT SECONDS > measured.c\n%s\n",
+    static contest contests[MOST_KERNELS], *all_contests[MOST_KERNELS], *chosen[MOST_KERNELS];
+    if (argc < 3 || argc > 4 || !start_stopwatch(&device)) {
+        fprintf(stderr,
+                "usage: skipfft_measure_catalogue FIRST_VARIANT SECONDS [WORD] > measured.c\n%s\n",
                 sf_message());
         return EXIT_FAILURE;
     }
     list_catalogue(&all, device.gpu.arch);
-    int count = 0;
-    for (const entry *e = all.entries; e < all.entries + all.count; e++)
-        if (e->untiled.pass.open)
-            contests[count++] = (contest){e, .gain = 1, .next_variant = atoi(argv[1])};
-    const double end = sf_seconds() + atof(argv[2]);
-    for (int turn = 0; turn == 0 || sf_seconds() < end; turn++) {
-        for (int first = 0; first < count && (turn == 0 || sf_seconds() < end); first += BATCH) {
-            const int batch = (int)sf_min(BATCH, count - first);
-            sf_run_together(batch, load_challenger, contests + first);
-            for (int i = first; i < first + batch; i++)
-                judge_challenger(&contests[i]);
-        }
+    int count = 0, chosen_count = 0;
+    for (const entry *e = all.entries; e < all.entries + all.count; e++) {
+        if (!e->untiled.pass.open)
+            continue;
+        contest *c = all_contests[count] = &contests[count];
+        *c = (contest){e, .gain = 1, .next_variant = atoi(argv[1])};
+        count++;
+        if (argc < 4 || strstr(e->name, argv[3]))
+            chosen[chosen_count++] = c;
     }
+    const double end = sf_seconds() + atof(argv[2]);
+    play_turn(all_contests, count, INFINITY);
+    while (chosen_count > 0 && sf_seconds() < end)
+        play_turn(chosen, chosen_count, end);
     print_file(contests, count);
     return fflush(stdout) == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
 }

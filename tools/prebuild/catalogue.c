@@ -35,6 +35,9 @@ enum {
  * architecture. */
 enum { LONGEST_SIDE = 256, PRIME_IN_SIDE = 23 };
 
+/* Packed rows cannot be buffered, which shorter ones need. */
+enum { SHORTEST_PACKED = 128 };
+
 typedef struct {
     catalogue *so_far;
     skipfft_precision precision; /* of the entries that come next */
@@ -92,9 +95,9 @@ static void begin_name(entry *e, const skipfft_desc *desc, const sf_partition *p
 static void finish_name(entry *e, const catalogue *c) {
     const sf_pass *pass = &e->untiled.pass;
     const size_t length = strlen(e->name);
-    snprintf(e->name + length, sizeof e->name - length, "%s%s",
+    snprintf(e->name + length, sizeof e->name - length, "%s%s%s",
              pass->axes[0].method == SF_BLUESTEIN || pass->chirp_length ? " Bluestein" : "",
-             pass->nyquist_column ? " apart" : "");
+             e->untiled.must_pack ? " packed" : "", pass->nyquist_column ? " apart" : "");
     for (const entry *other = c->entries; other < e && pass->open; other++)
         require(strcmp(other->name, e->name) != 0, "two entries have the same name");
 }
@@ -234,12 +237,18 @@ static int64_t next_padded(int64_t padded) {
 }
 
 /* The nominal length n is the longest that the padded length M serves: 2n - 2 <= M, or for real
- * data, which needs half the outputs, n + n/2 <= M. */
+ * data, which needs half the outputs, n + n/2 <= M, or packed, n - 2 <= M. */
 static void add_bluestein_module(wish_list *w, int64_t padded, int64_t bytes) {
     const int first = w->so_far->count;
     add_rows(w, SKIPFFT_C2C, padded / 2 + 1, bytes);
     add_rows(w, SKIPFFT_R2C, (2 * padded + 1) / 3, bytes);
     keep_nyquist_apart(add_rows(w, SKIPFFT_C2R, (2 * padded + 1) / 3, bytes));
+    if (padded >= SHORTEST_PACKED) {
+        add_rows(w, SKIPFFT_R2C, padded + 2, bytes)->must_pack = true;
+        sf_untiled_pass *to_real = add_rows(w, SKIPFFT_C2R, padded + 2, bytes);
+        to_real->must_pack = true;
+        keep_nyquist_apart(to_real);
+    }
     if (fits_as_columns(w, padded))
         keep_nyquist_apart(add_columns(w, padded / 2 + 1, bytes, true));
     for (int i = first; i < w->so_far->count; i++)

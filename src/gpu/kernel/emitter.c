@@ -144,6 +144,11 @@ sf_index sf_channel_index(const sf_emitter *e, const sf_item *item, sf_channel c
     return channel == SF_PLACE ? whole : sf_index_within(whole, 0, e->start[channel].hi);
 }
 
+sf_index sf_lower_bin(const sf_emitter *e, const sf_item *item) {
+    sf_linear_map linear = sf_position_map(e->schedule, item->stage->ports->held, SF_SIGNAL);
+    return sf_evaluate(e, item, &linear, SF_NONE, 0);
+}
+
 sf_index sf_chirp_index(const sf_emitter *e, const sf_item *item, int j, sf_ref *inside) {
     sf_ir *ir = e->ir;
     const sf_pass *pass = e->pass;

@@ -11,6 +11,8 @@ void sf_list_open_tables(sf_tables *tables, int32_t *open, const sf_schedule *sc
         } else if (table.kind == SF_TABLE_CHIRP) {
             table.modulus = open[SF_OPEN_LENGTH];
             table.columns = pass->chirp_bound ? open[SF_OPEN_BOUND + SF_SIGNAL] : table.columns;
+        } else if (table.kind == SF_TABLE_RAMP) {
+            table.modulus = 2 * (int64_t)open[SF_OPEN_LENGTH];
         } else if (table.kind == SF_TABLE_FILTER) {
             table.modulus = open[SF_OPEN_LENGTH];
             table.multiplier = open[SF_OPEN_OUTPUTS];

@@ -48,13 +48,28 @@ static sf_index coordinate(const sf_emitter *e, const sf_location *at, int axis)
     return sf_index_at(e, at, &linear, at->j);
 }
 
-/* Guards against Bluestein's padding, which starts at the true length. */
+/* Guards against Bluestein's padding, which starts at the true length. Copies bring zeros for it
+ * into shared memory, but unpacking does not. */
 void sf_apply_open_bound(const sf_emitter *e, sf_location *at) {
-    if (e->pass->axes[0].method != SF_BLUESTEIN)
+    const bool is_global = at->port->layout == SF_NONE;
+    if (e->pass->axes[0].method != SF_BLUESTEIN ||
+        (sf_is_packed(e->pass) ? at->port->map != SF_MAP_BOUNDED : !is_global))
         return;
     sf_ref index = sf_index_value(e->ir, coordinate(e, at, 0), SF_I32);
-    sf_require(e, at,
-               sf_ir_op2(e->ir, SF_OP_LESS, index, sf_open_value(e, SF_OPEN_BOUND + at->side)));
+    sf_ref bound = sf_open_value(e, is_global ? SF_OPEN_BOUND + at->side : SF_OPEN_LENGTH);
+    sf_require(e, at, sf_ir_op2(e->ir, SF_OP_LESS, index, bound));
+}
+
+/* h - k for the true h. The location exists only for k <= h/2. */
+sf_index sf_open_upper_bin(const sf_emitter *e, sf_location *at, sf_index k) {
+    sf_ir *ir = e->ir;
+    sf_ref last = sf_ir_op2(ir, SF_OP_SHIFT, sf_open_value(e, SF_OPEN_LENGTH), sf_ir_i32(ir, 1));
+    sf_require(
+        e, at,
+        sf_ir_op1(ir, SF_OP_NOT, sf_ir_op2(ir, SF_OP_LESS, last, sf_index_value(ir, k, SF_I32))));
+    const sf_index negated = sf_index_mad(ir, k, -1, sf_index_constant(0));
+    return sf_index_within(sf_open_mad(e, sf_index_constant(1), SF_OPEN_LENGTH, negated), 0,
+                           at->port->bound);
 }
 
 /* An address as base + count * stride + offset, where an item's values differ only in the constants

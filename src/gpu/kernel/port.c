@@ -10,8 +10,29 @@ static sf_ref is_own_mirror(sf_ir *ir, sf_index index, int64_t length) {
                       : sf_ir_op2(ir, SF_OP_OR, first, sf_index_equal(ir, index, length / 2));
 }
 
+/* Value 0 is bin k, and value 1 is bin h - k. Z has the period h, but X has a bin h. Where the two
+ * are one bin, the thread writes it twice. */
+static void pair_bins(const sf_emitter *e, sf_location *at) {
+    sf_ir *ir = e->ir;
+    const sf_index k = sf_lower_bin(e, at->item);
+    const sf_ref is_first = sf_index_equal(ir, k, 0);
+    const sf_index upper = e->pass->open
+                               ? sf_open_upper_bin(e, at, k)
+                               : sf_index_mad(ir, k, -1, sf_index_constant(at->port->bound));
+    at->mapped = at->j == 0 ? k
+                 : at->side == SF_SPECTRUM
+                     ? upper
+                     : sf_index_select(ir, is_first, sf_index_constant(0), upper);
+    if (at->side == SF_SPECTRUM)
+        at->real_bin = is_first;
+}
+
 static void map_position(const sf_emitter *e, sf_location *at) {
     const sf_port *port = at->port;
+    if (port->map == SF_MAP_PAIRED) {
+        pair_bins(e, at);
+        return;
+    }
     if (port->map == SF_MAP_BOUNDED) {
         sf_linear_map linear = sf_position_map(e->schedule, port->held, SF_SIGNAL);
         sf_index position = sf_evaluate(e, at->item, &linear, port->held, at->j);
@@ -106,8 +127,10 @@ static sf_location find_location(const sf_emitter *e, const sf_item *item, int s
         map_position(e, &at);
     if (at.port->hermitian != SF_NONE)
         mirror_bin(e, &at);
-    if (at.port->layout == SF_NONE)
-        (e->pass->open ? sf_apply_open_bound : sf_apply_limits)(e, &at);
+    if (e->pass->open)
+        sf_apply_open_bound(e, &at);
+    else if (at.port->layout == SF_NONE)
+        sf_apply_limits(e, &at);
     return at;
 }
 
@@ -139,14 +162,18 @@ static sf_ref held_stride(const sf_emitter *e, const sf_location *at, sf_channel
     return sf_ir_int(e->ir, SF_I64, stride * sf_format_bytes(e->pass->sides[at->side].format));
 }
 
-/* Complex values lie in a real array, which may be aligned for single reals only. Those of the
- * Nyquist column go to SF_NYQUIST instead. */
-static void redirect_nyquist(const sf_emitter *e, const sf_location *at, sf_place *place) {
+/* Complex values that lie in a real array may be aligned for single reals only. Their strides are
+ * even, so the array's start decides. */
+static void allow_misalignment(const sf_emitter *e, const sf_location *at, sf_place *place) {
     sf_ir *ir = e->ir;
     sf_ref array = sf_ir_convert(ir, SF_I32, sf_argument(e, SF_I64, at->side));
     sf_ref odd = sf_ir_op2(ir, SF_OP_AND, array, sf_ir_i32(ir, sf_format_bytes(place->format)));
     place->aligned = sf_ir_op2(ir, SF_OP_EQUAL, odd, sf_ir_i32(ir, 0));
+}
 
+/* A real array has no room for the Nyquist column, which goes to SF_NYQUIST instead. */
+static void redirect_nyquist(const sf_emitter *e, const sf_location *at, sf_place *place) {
+    sf_ir *ir = e->ir;
     sf_index column = sf_index_mad(ir, e->start[SF_PLACE], 1, sf_channel_at(e, at, SF_PLACE));
     sf_ref is_nyquist = sf_index_equal(ir, column, e->pass->nyquist_column);
     if (sf_ir_is(ir, is_nyquist, 0) && !sf_is_open_nyquist_column(e->pass))
@@ -176,13 +203,16 @@ static sf_place place_of(const sf_emitter *e, const sf_location *at) {
     sf_place place;
     if (at->port->layout == SF_NONE) {
         const sf_side *side = &e->pass->sides[at->side];
+        const bool moves_pairs = sf_moves_pairs(e->pass, at->side);
         place = (sf_place){SF_SPACE_GLOBAL, side->format, side->reuse,
-                           .count = sf_element_scalars(side)};
+                           .count = moves_pairs ? 2 : sf_element_scalars(side)};
         sf_index index = sf_index_mad(e->ir, at->moved, 1, sf_channel_at(e, at, at->side));
         sf_index_locate(e->ir, &place, e->tile_address[at->side], index,
                         sf_format_bytes(side->format));
         if (e->pass->open)
             sf_locate_open(e, at, &place);
+        if (side->nyquist_apart || moves_pairs)
+            allow_misalignment(e, at, &place);
         if (side->nyquist_apart)
             redirect_nyquist(e, at, &place);
     } else {
@@ -209,16 +239,21 @@ static sf_place place_of(const sf_emitter *e, const sf_location *at) {
 }
 
 /* Conjugates mirrored bins and makes DC and Nyquist real. Reading also halves those two, since
- * every other bin counts for itself and its mirror image. */
+ * every other bin counts for itself and its mirror image; unpacking makes no such difference. */
 static sf_complex adjust(const sf_emitter *e, const sf_location *at, sf_complex x, bool reading) {
     return sf_adjust_bin(e->ir, x, at->mirrored, at->real_bin,
-                         reading ? at->real_bin : sf_ir_bool(e->ir, false));
+                         reading && at->port->map != SF_MAP_PAIRED ? at->real_bin
+                                                                   : sf_ir_bool(e->ir, false));
 }
 
 static sf_term with_factor(const sf_emitter *e, const sf_item *item, int side, sf_term x,
                            int slot) {
     if (!sf_port_is_outer(e->schedule, item->stage, side) || !e->pass->sides[side].signs)
         return x;
+    /* Packed reals are scaled, but never conjugated. */
+    if (sf_moves_pairs(e->pass, side) && slot == SF_SLOT_READ_SIGN)
+        return x;
+    slot = sf_moves_pairs(e->pass, side) ? SF_SLOT_SCALE_RE : slot;
     return sf_term_multiply(e->ir, x, sf_argument(e, e->type, slot));
 }
 

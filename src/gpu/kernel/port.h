@@ -36,6 +36,7 @@ sf_index sf_index_at(const sf_emitter *e, const sf_location *at, const sf_linear
 sf_ref sf_is_open_real_bin(const sf_emitter *e, sf_index bin);
 void sf_mirror_open_bin(const sf_emitter *e, sf_location *at, sf_index k2);
 void sf_apply_open_bound(const sf_emitter *e, sf_location *at);
+sf_index sf_open_upper_bin(const sf_emitter *e, sf_location *at, sf_index k);
 void sf_locate_open(const sf_emitter *e, const sf_location *at, sf_place *place);
 void sf_redirect_open(const sf_emitter *e, const sf_location *at, sf_index column, sf_place *place);
 

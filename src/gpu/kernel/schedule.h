@@ -44,8 +44,9 @@ typedef struct {
     bool spare; /* follows the tile, and holds Rader's elements 0 */
 } sf_layout;
 
-/* Rader permutes positions by powers of a generator; Bluestein pads them beyond `bound`. */
-typedef enum { SF_MAP_NONE, SF_MAP_PERMUTED, SF_MAP_BOUNDED } sf_map;
+/* Rader permutes positions by powers of a generator; Bluestein pads them beyond `bound`. A packed
+ * axis pairs k with `bound` - k. */
+typedef enum { SF_MAP_NONE, SF_MAP_PERMUTED, SF_MAP_BOUNDED, SF_MAP_PAIRED } sf_map;
 
 /* Where a stage reads or writes its values. */
 typedef struct {
@@ -69,7 +70,8 @@ typedef enum {
     SF_ACT_CHIRP,
     SF_ACT_FILTER,
     SF_ACT_RADER_FILTER,
-    SF_ACT_SWAP /* of real and imaginary parts: swap(FFT(swap(x))) is the inverse FFT */
+    SF_ACT_UNPACK, /* see sf_is_packed */
+    SF_ACT_SWAP    /* of real and imaginary parts: swap(FFT(swap(x))) is the inverse FFT */
 } sf_action;
 
 /* Value j is multiplied by base[row] * high[j / split] * low[j % split], all in one column. With a
@@ -98,7 +100,7 @@ typedef struct {
     int action_count;
     /* After and before the butterfly. A layered one has only `low`, with the squares. */
     sf_roots twiddle, done_twiddle;
-    int16_t chirp, filter, permutation, spare;
+    int16_t chirp, filter, permutation, spare, ramp;
 
     float conflicts[2]; /* shared-memory cycles at each port, over the least possible */
 } sf_stage;
@@ -124,6 +126,11 @@ static inline int sf_element_scalars(const sf_side *side) {
 
 static inline int sf_element_bytes(const sf_side *side) {
     return sf_format_bytes(side->format) * sf_element_scalars(side);
+}
+
+/* Of one thread's access to global memory. */
+static inline int sf_access_bytes(const sf_pass *pass, int side) {
+    return sf_element_bytes(&pass->sides[side]) * (sf_moves_pairs(pass, side) ? 2 : 1);
 }
 
 /* On one side, of a tile whose batch is full. */
@@ -155,7 +162,9 @@ static inline int32_t sf_local_size(const sf_schedule *schedule, int dim, int ow
 
 static inline bool sf_port_is_real(const sf_schedule *schedule, const sf_stage *stage, int side) {
     int layout = stage->ports[side].layout;
-    return layout == SF_NONE ? schedule->pass->sides[side].real : schedule->layouts[layout].real;
+    return layout == SF_NONE
+               ? schedule->pass->sides[side].real && !sf_moves_pairs(schedule->pass, side)
+               : schedule->layouts[layout].real;
 }
 
 /* Whether the port has the values that the pass reads or writes: in global memory, or as its

@@ -51,8 +51,8 @@ void sf_run_network(sf_network_state *state, const sf_network *network, const fl
 
 double sf_corrected_time(const sf_network *networks, const float *features,
                          const sf_estimate *estimate, double bound) {
-    /* If one network predicts x and the other three y < x, then mean + doubt = y + 0.68 (x - y).
-     * That is at least x / 1.03 unless they differ by more than 9%. */
+    /* If one network predicts x and the other seven y < x, then mean + doubt = y + 0.46 (x - y).
+     * That is at least x / 1.03 unless they differ by more than 5%. */
     const double hopeless_us = 1.03 * bound;
     double mean = 0, mean_square = 0;
     for (int i = 0; i < SF_NETWORKS; i++) {

@@ -25,7 +25,7 @@ typedef struct {
     int load_groups;
 } sf_estimate;
 
-enum { SF_FEATURES = 121, SF_NEURONS = 96, SF_NETWORKS = 4 };
+enum { SF_FEATURES = 121, SF_NEURONS = 96, SF_NETWORKS = 8 };
 
 typedef struct {
     float weights[SF_FEATURES + 1][SF_NEURONS]; /* the last feature is always 1 */

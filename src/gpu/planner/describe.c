@@ -41,7 +41,7 @@ void sf_describe_pass(const sf_pass *pass, const sf_grid *grid, sf_text *text) {
         sf_print(text, "%s", a > 0 ? ", " : "");
         sf_axis axis = pass->axes[a];
         if (pass->open && axis.method == SF_BLUESTEIN)
-            axis.length = grid->open[SF_OPEN_LENGTH];
+            axis.length = grid->open[SF_OPEN_BOUND + SF_SIGNAL];
         describe_axis(&axis, a == 0 && pass->halved, text);
     }
     sf_print(text, "%s; %" PRId64 " line%s", pass->axes[0].method == SF_PASSIVE ? "copy" : "",
@@ -50,6 +50,8 @@ void sf_describe_pass(const sf_pass *pass, const sf_grid *grid, sf_text *text) {
         sf_print(text, sf_is_bulk(pass, sf_read_side(pass)) ? ", bulk in" : ", buffered in");
     if (pass->sides[sf_written_side(pass)].buffered)
         sf_print(text, sf_is_bulk(pass, sf_written_side(pass)) ? ", bulk out" : ", buffered out");
+    if (sf_is_packed(pass))
+        sf_print(text, ", packed");
     if (pass->in_time)
         sf_print(text, ", DIT");
     if (pass->lines_first)

@@ -238,15 +238,19 @@ static void add_convolutions(sf_factorizations *factorizations, sf_factorization
     add_method(factorizations, direct, sets, sf_least_padding(length, outputs), MOST_BLUESTEIN);
 }
 
-void sf_list_factorizations(sf_factorizations *factorizations, const sf_axis *axis, bool real,
-                            sf_format working, bool spread) {
+void sf_list_factorizations(sf_factorizations *factorizations, const sf_axis *axis,
+                            sf_axis_kind kind, sf_format working, bool spread) {
+    const bool real = kind != SF_COMPLEX_AXIS;
+    const int64_t whole_padding =
+        kind == SF_PACKABLE_AXIS
+            ? sf_least_padding(axis->length / 2, axis->length / 2)
+            : sf_least_padding(axis->length, real ? axis->length / 2 + 1 : axis->length);
     int64_t convolved = sf_convolved_part(axis->length, working), smooth = axis->length / convolved;
     radix_sets sets = no_sets(working, real, 0, spread);
     factorizations->count = 0;
     if (axis->method == SF_BLUESTEIN) {
-        int64_t outputs = real ? axis->length / 2 + 1 : axis->length;
         sets = no_sets(working, false, 2, spread);
-        add_sets(&sets, sf_next_smooth(sf_least_padding(axis->length, outputs)), 1);
+        add_sets(&sets, sf_next_smooth(whole_padding), 1);
         append_sets(factorizations, (sf_factorization){.method = SF_BLUESTEIN}, &sets, MOST_DIRECT);
         return;
     }
@@ -255,6 +259,11 @@ void sf_list_factorizations(sf_factorizations *factorizations, const sf_axis *ax
         add_method(factorizations, start, sets, smooth, MOST_DIRECT);
         return;
     }
+    /* A real first stage of radix r keeps r/2 + 1 lines, which wastes much if r is small. */
+    const bool tries_whole = smooth > 1 && smooth < 8;
+    if (tries_whole && kind == SF_PACKABLE_AXIS)
+        add_method(factorizations, (sf_factorization){.method = SF_BLUESTEIN},
+                   no_sets(working, false, 2, spread), whole_padding, MOST_RADER);
     add_sets(&sets, smooth, 1);
     for (int i = 0; i < sets.count && i < 2; i++) {
         sf_factorization direct = {.direct_count = (uint8_t)sets.list[i].count};
@@ -263,7 +272,7 @@ void sf_list_factorizations(sf_factorizations *factorizations, const sf_axis *ax
         add_convolutions(factorizations, direct, convolved,
                          real && smooth == 1 ? convolved / 2 + 1 : convolved, working, spread);
     }
-    if (smooth > 1 && smooth < 8)
+    if (tries_whole && kind != SF_PACKABLE_AXIS)
         add_convolutions(factorizations, (sf_factorization){0}, axis->length,
                          real ? axis->length / 2 + 1 : axis->length, working, spread);
 }

@@ -16,11 +16,14 @@ typedef struct {
     int count;
 } sf_factorizations;
 
+/* A packable axis is real too: see sf_is_packed. */
+typedef enum { SF_COMPLEX_AXIS, SF_REAL_AXIS, SF_PACKABLE_AXIS } sf_axis_kind;
+
 /* `axis` gives the length, and may prescribe SF_CONVOLVE, or SF_BLUESTEIN for the whole axis with
  * the least padding. With `spread`, the problem is too small to fill the GPU, and small radices may
  * share it out over more threads. */
-void sf_list_factorizations(sf_factorizations *factorizations, const sf_axis *axis, bool real,
-                            sf_format working, bool spread);
+void sf_list_factorizations(sf_factorizations *factorizations, const sf_axis *axis,
+                            sf_axis_kind kind, sf_format working, bool spread);
 void sf_apply_factorization(sf_axis *axis, const sf_factorization *factorization);
 
 /* The product of the prime factors that are too large for a codelet. */

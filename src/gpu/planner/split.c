@@ -5,9 +5,6 @@
 #include "gpu/planner/frames.h"
 #include "math/dct.h"
 
-/* From here on, a convolution that fits one block may still be faster in several passes. */
-enum { LONG_CONVOLUTION = 3000 };
-
 static bool fits_block(const sf_split_request *r, int64_t length, bool real) {
     return sf_footprint(r->model, length, real, r->working) <=
            sf_block_capacity(r->model, r->working);
@@ -16,7 +13,7 @@ static bool fits_block(const sf_split_request *r, int64_t length, bool real) {
 /* The catalogue has no kernels that split a smooth factor off a convolution, so for prebuilt
  * kernels the whole length counts. */
 static bool may_gain_by_padding(const sf_split_request *r, int64_t length, int64_t convolved) {
-    return (r->model->generic ? length : convolved) > LONG_CONVOLUTION;
+    return (r->model->generic ? length : convolved) > SF_LONG_CONVOLUTION;
 }
 
 uint32_t sf_axes_to_pad(const sf_split_request *r, bool eagerly) {

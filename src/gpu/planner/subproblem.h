@@ -72,6 +72,9 @@ static inline double sf_subproblem_bytes(const sf_subproblem *sub) {
     return bytes;
 }
 
+/* From here on, a convolution that fits one block may still be faster in several passes. */
+enum { SF_LONG_CONVOLUTION = 3000 };
+
 /* For the model's kind of kernel: the part of a length that has no codelets, and the fewest complex
  * values that a line takes in shared memory. */
 static inline int64_t sf_rough_length(const sf_model *model, int64_t length, sf_format working) {
@@ -81,6 +84,9 @@ static inline int64_t sf_rough_length(const sf_model *model, int64_t length, sf_
 
 static inline int64_t sf_footprint(const sf_model *model, int64_t length, bool real,
                                    sf_format working) {
+    /* Counting on the catalogue's packed rows is safe where several passes are tried as well. */
+    if (model->generic && real && length % 2 == 0 && length > SF_LONG_CONVOLUTION)
+        return sf_min(length, sf_generic_footprint(length, real));
     return model->generic ? sf_generic_footprint(length, real)
                           : sf_line_footprint(length, real, working);
 }

@@ -63,6 +63,8 @@ int64_t sf_block_capacity(const sf_model *model, sf_format working) {
 int64_t sf_line_bytes(const sf_untiled_pass *untiled) {
     const sf_pass *pass = &untiled->pass;
     int64_t bytes = 2 * sf_format_bytes(pass->working);
+    if (untiled->must_pack)
+        return bytes * pass->axes[0].length;
     for (int a = 0; a < pass->axis_count; a++)
         bytes *= sf_line_footprint(pass->axes[a].length, a == 0 && pass->halved, pass->working);
     return bytes;
@@ -73,6 +75,17 @@ int64_t sf_line_count(const sf_untiled_pass *untiled) {
     for (int i = 0; i < untiled->free_count; i++)
         lines *= untiled->free[i].count;
     return lines;
+}
+
+bool sf_may_pack(const sf_untiled_pass *untiled) {
+    const sf_pass *pass = &untiled->pass;
+    const sf_side *sides = pass->sides;
+    int64_t bits = pass->axes[0].length;
+    for (int i = 0; i < untiled->free_count; i++)
+        bits |= untiled->free[i].stride[SF_SIGNAL];
+    return pass->halved && pass->axis_count == 1 && bits % 2 == 0 &&
+           pass->axes[0].stride[SF_SIGNAL] == 1 && sides[SF_SPECTRUM].real_bins &&
+           sides[SF_SIGNAL].format == pass->working && !pass->fused.used && !pass->pipelined;
 }
 
 /* ---- One choice ---- */
@@ -108,7 +121,7 @@ static void evaluate(sf_tiling *best, const search *s, const choice *c, bool car
     }
     trial.cluster = c->cluster;
     trial.lines_first = c->lines_first;
-    for (int side = SF_SIGNAL; side <= SF_SPECTRUM; side++) {
+    for (int side = SF_SIGNAL; side <= SF_SPECTRUM && !sf_is_packed(&trial); side++) {
         trial.sides[side].buffered = c->buffered[side] == SF_BUFFERED
                                          ? buffering_for(&trial, &best->grid, side)
                                          : c->buffered[side];
@@ -321,8 +334,12 @@ static void search_tilings(sf_tiling *tiling, const sf_model *model, const sf_un
         s.shortlist[i].us = INFINITY;
     int64_t line_bytes = sf_line_bytes(untiled);
     bool spread = line_bytes * sf_line_count(untiled) < (int64_t)model->gpu->sms * 32 * KB;
+    const bool packs = pass->open ? untiled->must_pack : sf_may_pack(untiled);
     for (int a = 0; a < pass->axis_count; a++) {
-        sf_list_factorizations(&s.factorizations[a], &pass->axes[a], a == 0 && pass->halved,
+        sf_list_factorizations(&s.factorizations[a], &pass->axes[a],
+                               a > 0 || !pass->halved ? SF_COMPLEX_AXIS
+                               : packs                ? SF_PACKABLE_AXIS
+                                                      : SF_REAL_AXIS,
                                pass->working, spread);
         if (s.factorizations[a].count == 0)
             return;

@@ -72,7 +72,7 @@ typedef struct {
 static warp_pattern pattern_of(const sf_schedule *s, const sf_stage *stage, int side) {
     const sf_port *port = &stage->ports[side];
     int scalar = sf_format_bytes(s->pass->sides[side].format),
-        element = sf_element_bytes(&s->pass->sides[side]);
+        element = sf_access_bytes(s->pass, side);
     warp_pattern pattern = {element, 1e9};
     for (int i = 0; i < stage->order_count && pattern.run < SF_WARP * element; i++) {
         const sf_dim *dim = &s->dims[stage->order[i]];
@@ -130,10 +130,10 @@ static void count_global(sf_work *work, const sf_schedule *s, const sf_grid *gri
     const sf_stage *stage = &s->stages[index];
     const sf_port *port = &stage->ports[side];
     sf_side_work *total = &work->sides[side == sf_written_side(pass)];
-    int element = sf_element_bytes(&pass->sides[side]);
+    int element = sf_access_bytes(pass, side);
     warp_pattern pattern = pattern_of(s, stage, side);
     int64_t alignment = run_alignment(pass, grid, side, (int64_t)total->run_bytes);
-    if (port->hermitian != SF_NONE)
+    if (port->hermitian != SF_NONE || port->map == SF_MAP_PAIRED)
         alignment = element;
     if (stage->head_start) {
         alignment = SF_CACHE_LINE_BYTES;
@@ -306,6 +306,11 @@ static void count_actions(sf_stage_work *w, const sf_schedule *s, const sf_stage
             w->arithmetic += 4.0F * radix;
             w->other_instructions += stage->actions[i] == SF_ACT_RADER_FILTER ? 12 : 2;
             count_table(w, s, radix, varies);
+            break;
+        case SF_ACT_UNPACK:
+            w->arithmetic += 12;
+            w->other_instructions += 4;
+            count_table(w, s, 1, varies);
             break;
         case SF_ACT_TWIST: w->arithmetic += (float)radix; break;
         case SF_ACT_SWAP: break;
