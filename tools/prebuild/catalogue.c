@@ -35,9 +35,6 @@ enum {
  * architecture. */
 enum { LONGEST_SIDE = 256, PRIME_IN_SIDE = 23 };
 
-/* Packed rows cannot be buffered, which shorter ones need. */
-enum { SHORTEST_PACKED = 128 };
-
 typedef struct {
     catalogue *so_far;
     skipfft_precision precision; /* of the entries that come next */
@@ -237,18 +234,12 @@ static int64_t next_padded(int64_t padded) {
 }
 
 /* The nominal length n is the longest that the padded length M serves: 2n - 2 <= M, or for real
- * data, which needs half the outputs, n + n/2 <= M, or packed, n - 2 <= M. */
+ * data, which needs half the outputs, n + n/2 <= M. */
 static void add_bluestein_module(wish_list *w, int64_t padded, int64_t bytes) {
     const int first = w->so_far->count;
     add_rows(w, SKIPFFT_C2C, padded / 2 + 1, bytes);
     add_rows(w, SKIPFFT_R2C, (2 * padded + 1) / 3, bytes);
     keep_nyquist_apart(add_rows(w, SKIPFFT_C2R, (2 * padded + 1) / 3, bytes));
-    if (padded >= SHORTEST_PACKED) {
-        add_rows(w, SKIPFFT_R2C, padded + 2, bytes)->must_pack = true;
-        sf_untiled_pass *to_real = add_rows(w, SKIPFFT_C2R, padded + 2, bytes);
-        to_real->must_pack = true;
-        keep_nyquist_apart(to_real);
-    }
     if (fits_as_columns(w, padded))
         keep_nyquist_apart(add_columns(w, padded / 2 + 1, bytes, true));
     for (int i = first; i < w->so_far->count; i++)
@@ -256,12 +247,30 @@ static void add_bluestein_module(wish_list *w, int64_t padded, int64_t bytes) {
     end_module(w);
 }
 
+/* Packed, n reals are n/2 complex values, and so n - 2 <= M. */
+static void add_packed_module(wish_list *w, int64_t padded, int64_t bytes) {
+    for (skipfft_kind kind = SKIPFFT_R2C; kind <= SKIPFFT_C2R; kind++) {
+        sf_untiled_pass *rows = add_rows(w, kind, padded + 2, bytes);
+        rows->pass.axes[0].method = SF_BLUESTEIN;
+        rows->must_pack = true;
+        if (kind == SKIPFFT_C2R)
+            keep_nyquist_apart(rows);
+    }
+    end_module(w);
+}
+
 static void add_bluestein(wish_list *w) {
     for (int64_t padded = 32; fits(w, 1, padded);
          padded = padded < 96 ? padded + 16 : next_padded(padded)) {
         add_bluestein_module(w, padded, 2 * EVERYDAY_BYTES);
-        if (padded >= 128 && fits(w, 3, padded))
+        /* Shorter rows need buffering, which packed ones cannot have, and are quick at any size. */
+        if (padded < 128)
+            continue;
+        add_packed_module(w, padded, 2 * EVERYDAY_BYTES);
+        if (fits(w, 3, padded)) {
             add_bluestein_module(w, padded, SMALL_BYTES);
+            add_packed_module(w, padded, SMALL_BYTES);
+        }
     }
 }
 

@@ -11,13 +11,11 @@
 #include "base/number.h"
 #include "base/os.h"
 #include "gpu/kernel/kernel.h"
+#include "pack.h"
 #include "recipe.h"
 #include "target/ptx.h"
 
-enum { MOST_CODE_BYTES = 4 << 20, ALIGNMENT = 4, BYTES_PER_LINE = 512, FARTHEST_MODEL = 255 };
-
-/* Raise it when sf_unpack_code changes, since the work folder keeps packed modules. */
-enum { PACKING_VERSION = 1 };
+enum { MOST_CODE_BYTES = 4 << 20, ALIGNMENT = 4, BYTES_PER_LINE = 512 };
 
 /* This program is built from the library's sources, before that has any kernels. */
 const sf_prebuilt *const sf_prebuilts[] = {NULL};
@@ -103,47 +101,15 @@ static uint8_t *assemble(const build *b, const char *ptx, const char *path, size
     return code;
 }
 
-static int differing_bytes(const uint8_t *a, const uint8_t *b) {
-    uint8_t count = 0;
-    for (int i = 0; i < SF_INSTRUCTION_BYTES; i++)
-        count += a[i] != b[i];
-    return count;
-}
-
-/* The inverse of sf_unpack_code for the instruction at `at`. Returns the end of what it wrote. */
-static uint8_t *pack_instruction(uint8_t *packed, const uint8_t *code, size_t at) {
-    static const uint8_t zeros[SF_INSTRUCTION_BYTES];
-    const uint8_t *own = code + at, *model = zeros;
-    int fewest = differing_bytes(own, zeros);
-    packed[0] = packed[1] = packed[2] = 0;
-    for (size_t back = 1; back <= FARTHEST_MODEL && back * SF_INSTRUCTION_BYTES <= at; back++) {
-        int count = differing_bytes(own, own - back * SF_INSTRUCTION_BYTES);
-        if (count < fewest) {
-            fewest = count;
-            model = own - back * SF_INSTRUCTION_BYTES;
-            packed[0] = (uint8_t)back;
-        }
-    }
-    uint8_t *next = packed + 3;
-    for (int i = 0; i < SF_INSTRUCTION_BYTES; i++) {
-        if (own[i] != model[i]) {
-            packed[1 + i / 8] |= (uint8_t)(1 << i % 8);
-            *next++ = own[i];
-        }
-    }
-    return next;
-}
-
 /* The file has the packed code, and then its size unpacked. */
 static void write_module(const build *b, const char *ptx, const char *path) {
     size_t given = 0;
     uint8_t *assembled = assemble(b, ptx, path, &given);
     const uint32_t bytes = (uint32_t)sf_round_up((int64_t)given, SF_INSTRUCTION_BYTES);
-    uint8_t *code = calloc(2, bytes), *packed = malloc(2 * (size_t)bytes), *next = packed;
+    uint8_t *code = calloc(2, bytes), *packed = malloc(2 * (size_t)bytes);
     require(code && packed, "out of memory");
     memcpy(code, assembled, given);
-    for (size_t at = 0; at < bytes; at += SF_INSTRUCTION_BYTES)
-        next = pack_instruction(next, code, at);
+    uint8_t *next = packed + pack_code(packed, code, bytes);
     sf_unpack_code(code + bytes, packed, bytes);
     require(memcmp(code, code + bytes, bytes) == 0, "a module does not unpack");
     memcpy(next, &bytes, sizeof bytes);

@@ -46,11 +46,23 @@ uint32_t sf_family_of(const sf_pass *pass) {
 
 void sf_unpack_code(uint8_t *code, const uint8_t *packed, size_t bytes) {
     static const uint8_t zeros[SF_INSTRUCTION_BYTES];
+    const uint8_t *masks = packed;
+    size_t distance = 0;
+    packed += 2 * SF_LISTED_MASKS;
     for (const uint8_t *end = code + bytes; code < end; code += SF_INSTRUCTION_BYTES) {
-        memcpy(code, packed[0] ? code - packed[0] * SF_INSTRUCTION_BYTES : zeros,
+        const size_t number = *packed >> 1, moves = *packed & 1;
+        const uint8_t *mask = number == SF_LISTED_MASKS ? packed + 1 : masks + 2 * number;
+        packed += number == SF_LISTED_MASKS ? 3 : 1;
+        /* Branches on these would be mispredicted. The padding lets it read ahead. */
+        const size_t is_far = moves & (*packed >= SF_NEAR_MODELS);
+        const size_t given =
+            *packed + is_far * ((size_t)(*packed - SF_NEAR_MODELS) * 255 + packed[1]);
+        distance += moves * (given - distance);
+        packed += moves + is_far;
+        memcpy(code, distance ? code - distance * SF_INSTRUCTION_BYTES : zeros,
                SF_INSTRUCTION_BYTES);
-        unsigned differing = packed[1] | (unsigned)packed[2] << 8;
-        for (packed += 3; differing; differing &= differing - 1)
+        for (unsigned differing = mask[0] | (unsigned)mask[1] << 8; differing;
+             differing &= differing - 1)
             code[__builtin_ctz(differing)] = *packed++;
     }
 }

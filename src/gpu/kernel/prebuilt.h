@@ -55,10 +55,22 @@ void sf_prebuilt_pass(sf_pass *pass, const sf_prebuilt *all, int index);
 /* The index of this pass's kernel, or a negative number. */
 int sf_find_prebuilt(const sf_prebuilt *all, const sf_pass *pass);
 
-/* Machine code has 16-byte instructions, most of which resemble a recent one. Packed, each is a
- * byte that says how many instructions back its model lies (0 for a model of zeros), a 16-bit mask
- * of the bytes that differ, and those bytes. `bytes` is a multiple of 16. */
-enum { SF_INSTRUCTION_BYTES = 16 };
+/* Machine code has 16-byte instructions, most of which resemble an earlier one, their model.
+ * Packed, it begins with a list of common masks, of two bytes each. Each instruction then has:
+ *
+ *   - a byte: twice the number of its mask, plus 1 if its distance is not that of the one before;
+ *   - if that number is SF_LISTED_MASKS, the mask itself;
+ *   - if it is new, the distance to its model, or 0 for a model of zeros. From SF_NEAR_MODELS on,
+ *     the excess has a second, lower byte;
+ *   - the bytes in which it differs from the model, which are those that the mask names.
+ *
+ * Two bytes of padding follow. `bytes` is a multiple of 16. */
+enum {
+    SF_INSTRUCTION_BYTES = 16,
+    SF_LISTED_MASKS = 127,
+    SF_NEAR_MODELS = 224,
+    SF_FARTHEST_MODEL = SF_NEAR_MODELS + (256 - SF_NEAR_MODELS) * 256 - 1
+};
 void sf_unpack_code(uint8_t *code, const uint8_t *packed, size_t bytes);
 
 #endif
