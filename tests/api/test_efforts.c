@@ -11,7 +11,7 @@
 typedef struct {
     skipfft_status status;
     skipfft_effort effort;
-    bool generic, has_clusters, is_packed;
+    bool generic, has_clusters, is_zipped;
 } choice;
 
 static choice choose(const char *text, skipfft_effort effort) {
@@ -28,7 +28,7 @@ static choice choose(const char *text, skipfft_effort effort) {
         c.effort = info.effort;
         c.generic = strstr(summary, "generic");
         c.has_clusters = strstr(summary, "blocks");
-        c.is_packed = strstr(summary, "packed");
+        c.is_zipped = strstr(summary, "zipped");
         skipfft_text_free(summary);
     }
     skipfft_plan_destroy(plan);
@@ -157,27 +157,27 @@ static void a_row_with_a_small_prime_factor_takes_its_codelet(void) {
     CHECK(is_prebuilt_by_default("r2c f32 100x32750 axes=1 arch=sm_90"));
 }
 
-static void check_packing(const char *text, bool expected) {
+static void check_zipping(const char *text, bool expected) {
     char described[120];
     snprintf(described, sizeof described, "%s arch=sm_90", text);
-    CHECKF(choose(described, SKIPFFT_EFFORT_DEFAULT).is_packed == expected, "%s", text);
+    CHECKF(choose(described, SKIPFFT_EFFORT_DEFAULT).is_zipped == expected, "%s", text);
     const problem p = problem_parse(test_device(), text);
     verify_problem(&p);
 }
 
-/* 4078 = 2 x 2039, 3372 = 12 x 281, and 23108 = 4 x 53 x 109 fits a block only if packed. */
-static void even_real_rows_are_packed_where_their_layout_allows(void) {
+/* 4078 = 2 x 2039, 3372 = 12 x 281, and 23108 = 4 x 53 x 109 fits a block only if zipped. */
+static void even_real_rows_are_zipped_where_their_layout_allows(void) {
     if (skips_without_sm_90())
         return;
-    check_packing("r2c f32 70x4078 axes=1 norm=ortho", true);
-    check_packing("r2c f32 90x3372 axes=1 in=-3380,1 in_shift=1", true);
-    check_packing("c2r f64 70x4078 axes=1 out_shift=1", true);
-    check_packing("c2r f32 90x3372 axes=1 in_place", true);
-    check_packing("r2c f32 132x23108 axes=1", true);
-    check_packing("r2c f32 70x4078 axes=1 in=4079,1", false);
-    check_packing("c2r f32 70x4078 axes=1 out=8156,2", false);
-    check_packing("r2c f32 3x23108 axes=1 in=23109,1", false);
-    CHECK(choose("r2c f32 70000x4078 axes=1 arch=sm_90", SKIPFFT_EFFORT_TUNED).is_packed);
+    check_zipping("r2c f32 70x4078 axes=1 norm=ortho", true);
+    check_zipping("r2c f32 90x3372 axes=1 in=-3380,1 in_shift=1", true);
+    check_zipping("c2r f64 70x4078 axes=1 out_shift=1", true);
+    check_zipping("c2r f32 90x3372 axes=1 in_place", true);
+    check_zipping("r2c f32 132x23108 axes=1", true);
+    check_zipping("r2c f32 70x4078 axes=1 in=4079,1", false);
+    check_zipping("c2r f32 70x4078 axes=1 out=8156,2", false);
+    check_zipping("r2c f32 3x23108 axes=1 in=23109,1", false);
+    CHECK(choose("r2c f32 70000x4078 axes=1 arch=sm_90", SKIPFFT_EFFORT_TUNED).is_zipped);
 }
 
 /* One row, a batch that fills no whole number of tiles, and rows with gaps between them. */
@@ -222,7 +222,7 @@ int main(int argc, char **argv) {
     TEST_ADD(nearly_smooth_images_compile_where_prebuilt_kernels_are_slow, 0);
     TEST_ADD(a_row_with_a_small_prime_factor_takes_its_codelet, 0);
     TEST_ADD(a_long_row_with_one_middling_prime_compiles, 0);
-    TEST_ADD(even_real_rows_are_packed_where_their_layout_allows, 0);
+    TEST_ADD(even_real_rows_are_zipped_where_their_layout_allows, 0);
     add_rows();
     add_columns();
     return test_run();

@@ -58,7 +58,7 @@ static const char *kind_of(const sf_pass *pass) {
 }
 
 /* Trial 0 takes the longest length that the kernel serves, and trial 1 a shorter one of the other
- * parity, or for packed rows of the other half's parity. Both leave the last tile ragged. */
+ * parity, or for zipped rows of the other half's parity. Both leave the last tile ragged. */
 static void describe_problem(char *text, size_t size, const sf_pass *pass, int trial, rng *random) {
     const char *kind = kind_of(pass), *format = sf_format_name(pass->working);
     const char *option = !trial ? "" : kind[2] == kind[0] ? "inverse in_place" : "in_place";
@@ -66,7 +66,7 @@ static void describe_problem(char *text, size_t size, const sf_pass *pass, int t
     const bool is_bluestein = pass->axes[0].method == SF_BLUESTEIN;
     int n = pass->axes[0].length;
     if (is_bluestein && trial)
-        n -= sf_is_packed(pass) ? 2 + 4 * (int)rng_between(random, 0, n / 10)
+        n -= sf_is_zipped(pass) ? 2 + 4 * (int)rng_between(random, 0, n / 10)
                                 : 1 + 2 * (int)rng_between(random, 0, n / 5);
     if (pass->chirp_length) {
         int padded = n * (pass->chirp_bound ? 256 : SF_SHORTEST_OUTER_PASS);

@@ -32,8 +32,8 @@
     X(in_time_real, pass->in_time && pass->halved)                                                 \
     X(in_time_cluster, pass->in_time && pass->cluster > 1)                                         \
     X(rader, pass->axes[0].method == SF_RADER)                                                     \
-    X(packed, sf_is_packed(pass) && !pass->reversed)                                               \
-    X(packed_reversed, sf_is_packed(pass) && pass->reversed)                                       \
+    X(zipped, sf_is_zipped(pass) && !pass->reversed)                                               \
+    X(zipped_reversed, sf_is_zipped(pass) && pass->reversed)                                       \
     X(lines_first, pass->lines_first)                                                              \
     X(rolled_cluster, pass->rolled && pass->cluster > 1)                                           \
     X(rolled_pipelined, pass->rolled && pass->pipelined)                                           \

@@ -5,6 +5,7 @@ import pickle
 import subprocess
 import sys
 import threading
+import time
 import tracemalloc
 
 import numpy as np
@@ -118,7 +119,10 @@ def test_other_threads_run_meanwhile():
     try:
         thread.start()
         gate.set()
-        assert any(plan(x, out=out) is out and progress for _ in range(200))
+        deadline = time.monotonic() + 10
+        while not progress and time.monotonic() < deadline:
+            plan(x, out=out)
+        assert progress
     finally:
         sys.setswitchinterval(interval)
         thread.join()

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Fits both cost models to the samples that are kept here, and writes their fitted.c.
 #
-#   tools/calibration/fit.sh BUILD_FOLDER          about two minutes on two cores
+#   tools/calibration/fit.sh BUILD_FOLDER          about five minutes on two cores
 #   tools/calibration/fit.sh BUILD_FOLDER judge    only prints how well fits choose on held-out shapes
 set -euo pipefail
 

@@ -94,7 +94,7 @@ static void finish_name(entry *e, const catalogue *c) {
     const size_t length = strlen(e->name);
     snprintf(e->name + length, sizeof e->name - length, "%s%s%s",
              pass->axes[0].method == SF_BLUESTEIN || pass->chirp_length ? " Bluestein" : "",
-             e->untiled.must_pack ? " packed" : "", pass->nyquist_column ? " apart" : "");
+             e->untiled.must_zip ? " zipped" : "", pass->nyquist_column ? " apart" : "");
     for (const entry *other = c->entries; other < e && pass->open; other++)
         require(strcmp(other->name, e->name) != 0, "two entries have the same name");
 }
@@ -247,12 +247,12 @@ static void add_bluestein_module(wish_list *w, int64_t padded, int64_t bytes) {
     end_module(w);
 }
 
-/* Packed, n reals are n/2 complex values, and so n - 2 <= M. */
-static void add_packed_module(wish_list *w, int64_t padded, int64_t bytes) {
+/* Zipped, n reals are n/2 complex values, and so n - 2 <= M. */
+static void add_zipped_module(wish_list *w, int64_t padded, int64_t bytes) {
     for (skipfft_kind kind = SKIPFFT_R2C; kind <= SKIPFFT_C2R; kind++) {
         sf_untiled_pass *rows = add_rows(w, kind, padded + 2, bytes);
         rows->pass.axes[0].method = SF_BLUESTEIN;
-        rows->must_pack = true;
+        rows->must_zip = true;
         if (kind == SKIPFFT_C2R)
             keep_nyquist_apart(rows);
     }
@@ -263,13 +263,13 @@ static void add_bluestein(wish_list *w) {
     for (int64_t padded = 32; fits(w, 1, padded);
          padded = padded < 96 ? padded + 16 : next_padded(padded)) {
         add_bluestein_module(w, padded, 2 * EVERYDAY_BYTES);
-        /* Shorter rows need buffering, which packed ones cannot have, and are quick at any size. */
+        /* Shorter rows need buffering, which zipped ones cannot have, and are quick at any size. */
         if (padded < 128)
             continue;
-        add_packed_module(w, padded, 2 * EVERYDAY_BYTES);
+        add_zipped_module(w, padded, 2 * EVERYDAY_BYTES);
         if (fits(w, 3, padded)) {
             add_bluestein_module(w, padded, SMALL_BYTES);
-            add_packed_module(w, padded, SMALL_BYTES);
+            add_zipped_module(w, padded, SMALL_BYTES);
         }
     }
 }

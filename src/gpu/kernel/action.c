@@ -149,7 +149,7 @@ static void rader_filter(const sf_emitter *e, const sf_item *item, int radix, sf
     sf_ir_store(ir, place, parts);
 }
 
-static void unpack(const sf_emitter *e, const sf_item *item, sf_complex *values) {
+static void unzip(const sf_emitter *e, const sf_item *item, sf_complex *values) {
     sf_ir *ir = e->ir;
     const sf_complex root = table_entry(e, item, item->stage->ramp, sf_lower_bin(e, item), 0);
     const sf_complex mirror = sf_conjugate(values[1]), sum = sf_add(ir, values[0], mirror);
@@ -195,7 +195,7 @@ static void act_once(const sf_emitter *e, const sf_item *item, sf_action action,
     case SF_ACT_CHIRP: chirp(e, item, radix, values); break;
     case SF_ACT_FILTER: filter(e, item, radix, values); break;
     case SF_ACT_RADER_FILTER: rader_filter(e, item, radix, values); break;
-    case SF_ACT_UNPACK: unpack(e, item, values); break;
+    case SF_ACT_UNZIP: unzip(e, item, values); break;
     case SF_ACT_SWAP:
         for (int j = 0; j < radix; j++)
             values[j] = (sf_complex){values[j].im, values[j].re};

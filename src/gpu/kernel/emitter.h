@@ -68,7 +68,7 @@ sf_index sf_evaluate(const sf_emitter *e, const sf_item *item, const sf_linear_m
 sf_index sf_channel_index(const sf_emitter *e, const sf_item *item, sf_channel channel, int side,
                           int j);
 
-/* The k of the bins k and N/2 - k that an item unpacks. */
+/* The k of the bins k and N/2 - k that an item unzips. */
 sf_index sf_lower_bin(const sf_emitter *e, const sf_item *item);
 
 /* The index of value j in a long chirp, and whether that is below the bound. */

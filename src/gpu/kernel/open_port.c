@@ -49,11 +49,11 @@ static sf_index coordinate(const sf_emitter *e, const sf_location *at, int axis)
 }
 
 /* Guards against Bluestein's padding, which starts at the true length. Copies bring zeros for it
- * into shared memory, but unpacking does not. */
+ * into shared memory, but unzipping does not. */
 void sf_apply_open_bound(const sf_emitter *e, sf_location *at) {
     const bool is_global = at->port->layout == SF_NONE;
     if (e->pass->axes[0].method != SF_BLUESTEIN ||
-        (sf_is_packed(e->pass) ? at->port->map != SF_MAP_BOUNDED : !is_global))
+        (sf_is_zipped(e->pass) ? at->port->map != SF_MAP_BOUNDED : !is_global))
         return;
     sf_ref index = sf_index_value(e->ir, coordinate(e, at, 0), SF_I32);
     sf_ref bound = sf_open_value(e, is_global ? SF_OPEN_BOUND + at->side : SF_OPEN_LENGTH);

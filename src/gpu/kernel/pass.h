@@ -134,7 +134,7 @@ enum {
     SF_OPEN_STRIDE, /* in bytes, for each of the three address channels */
     /* By side: along a Bluestein axis, the index from which values are zero or dropped. */
     SF_OPEN_BOUND = SF_OPEN_STRIDE + SF_NYQUIST + 1,
-    SF_OPEN_LENGTH = SF_OPEN_BOUND + 2, /* of that axis; half of it if it is packed */
+    SF_OPEN_LENGTH = SF_OPEN_BOUND + 2, /* of that axis; half of it if it is zipped */
     SF_OPEN_OUTPUTS,                    /* how many of its bins are wanted */
     SF_OPEN_NYQUIST_BIN,                /* half that length if it is even, else 0 */
     SF_OPEN_NYQUIST_COLUMN,             /* negative if none is kept apart */
@@ -211,14 +211,14 @@ static inline int32_t sf_radix_product(const sf_axis *axis, int first, int end) 
 }
 
 /* Bluestein's convolution of N reals takes a padded length of 3N/2. For even N, about N is enough
- * if the reals are packed as z[n] = x[2n] + i x[2n+1]. With h = N/2 and Z = DFT_h(z), one more
- * stage then unpacks the bins in pairs:
+ * if the reals are zipped as z[n] = x[2n] + i x[2n+1]. With h = N/2 and Z = DFT_h(z), one more
+ * stage then unzips the bins in pairs:
  *
  *     S = Z[k] + conj(Z[h-k]),       D = Z[k] - conj(Z[h-k]),
  *     X[k] = (S - i w_N^k D) / 2,    X[h-k] = conj(S + i w_N^k D) / 2.
  *
- * In reverse, i becomes -i. A pass is packed if its radices are too short for anything else. */
-static inline bool sf_is_packed(const sf_pass *pass) {
+ * In reverse, i becomes -i. A pass is zipped if its radices are too short for anything else. */
+static inline bool sf_is_zipped(const sf_pass *pass) {
     const sf_axis *axis = pass->axes;
     return pass->halved && axis->method == SF_BLUESTEIN && axis->direct_count == 0 &&
            sf_radix_product(axis, 0, axis->radix_count) < axis->length + axis->length / 2;
@@ -226,7 +226,7 @@ static inline bool sf_is_packed(const sf_pass *pass) {
 
 /* Whether an access on this side takes two reals as one complex value. */
 static inline bool sf_moves_pairs(const sf_pass *pass, int side) {
-    return side == SF_SIGNAL && sf_is_packed(pass);
+    return side == SF_SIGNAL && sf_is_zipped(pass);
 }
 
 #endif

@@ -239,7 +239,7 @@ static sf_place place_of(const sf_emitter *e, const sf_location *at) {
 }
 
 /* Conjugates mirrored bins and makes DC and Nyquist real. Reading also halves those two, since
- * every other bin counts for itself and its mirror image; unpacking makes no such difference. */
+ * every other bin counts for itself and its mirror image; unzipping makes no such difference. */
 static sf_complex adjust(const sf_emitter *e, const sf_location *at, sf_complex x, bool reading) {
     return sf_adjust_bin(e->ir, x, at->mirrored, at->real_bin,
                          reading && at->port->map != SF_MAP_PAIRED ? at->real_bin
@@ -250,7 +250,7 @@ static sf_term with_factor(const sf_emitter *e, const sf_item *item, int side, s
                            int slot) {
     if (!sf_port_is_outer(e->schedule, item->stage, side) || !e->pass->sides[side].signs)
         return x;
-    /* Packed reals are scaled, but never conjugated. */
+    /* Zipped reals are scaled, but never conjugated. */
     if (sf_moves_pairs(e->pass, side) && slot == SF_SLOT_READ_SIGN)
         return x;
     slot = sf_moves_pairs(e->pass, side) ? SF_SLOT_SCALE_RE : slot;

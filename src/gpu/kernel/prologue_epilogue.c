@@ -261,7 +261,7 @@ sf_complex sf_prologue_load(const sf_emitter *e, const sf_location *at, sf_place
 
 void sf_epilogue_store(const sf_emitter *e, const sf_location *at, sf_place place, sf_complex x) {
     const sf_side *side = &e->pass->sides[at->side];
-    x.im = sf_port_is_real(e->schedule, at->item->stage, at->side) ? (sf_term){0} : x.im;
+    x.im = side->real && !sf_moves_pairs(e->pass, at->side) ? (sf_term){0} : x.im;
     if (e->pass->fused.trigs[at->side].end)
         store_trig(e, at, place, x);
     else if (is_twisted(e, at))

@@ -333,7 +333,7 @@ static convolution describe_convolution(builder *b, int a, bool halved) {
 }
 
 /* The convolution has left Z in its order, as the dim `outer`. Each item takes a pair of bins. */
-static void add_unpacking(builder *b, int outer) {
+static void add_unzipping(builder *b, int outer) {
     const int32_t half = b->schedule->dims[outer].size;
     const int lower = add_dim(b, (sf_dim){half / 2 + 1, {1, 1}, 0, (int16_t)outer});
     const int pair = add_dim(b, (sf_dim){2, {0, 0}, 0, (int16_t)outer});
@@ -348,7 +348,7 @@ static void add_unpacking(builder *b, int outer) {
                                                             .multiplier = 1,
                                                             .rows = 1,
                                                             .columns = half / 2 + 1});
-    act(stage, SF_ACT_UNPACK);
+    act(stage, SF_ACT_UNZIP);
     end_stage(b, stage);
     b->failed =
         b->failed || b->pass->sides[SF_SIGNAL].buffered || b->pass->sides[SF_SPECTRUM].buffered;
@@ -358,14 +358,14 @@ static void add_unpacking(builder *b, int outer) {
 
 static void add_axis_dims(builder *b, int a) {
     const sf_axis *axis = &b->pass->axes[a];
-    const int32_t packing = a == 0 && sf_is_packed(b->pass) ? 2 : 1;
-    int32_t rest = axis->length / packing, done = 1;
+    const int32_t reals = a == 0 && sf_is_zipped(b->pass) ? 2 : 1;
+    int32_t rest = axis->length / reals, done = 1;
     b->first_dim[a] = b->schedule->dim_count;
     for (int i = 0; rest > 1; i++) {
         int32_t size = i < axis->direct_count ? axis->radices[i] : rest;
         rest /= size;
         sf_dim dim = {
-            size, {rest * packing, axis->method == SF_CONVOLVE ? rest : done}, (int16_t)a, SF_NONE};
+            size, {rest * reals, axis->method == SF_CONVOLVE ? rest : done}, (int16_t)a, SF_NONE};
         b->present |= bit(add_dim(b, dim));
         done *= size;
     }
@@ -401,8 +401,8 @@ static void choose_owners(builder *b) {
 
 static void add_axis(builder *b, int a) {
     const sf_axis *axis = &b->pass->axes[a];
-    const bool packed = a == 0 && sf_is_packed(b->pass);
-    const bool halved = a == 0 && b->pass->halved && !packed, direct = axis->method == SF_DIRECT;
+    const bool zipped = a == 0 && sf_is_zipped(b->pass);
+    const bool halved = a == 0 && b->pass->halved && !zipped, direct = axis->method == SF_DIRECT;
     for (int i = 0; i < axis->direct_count && axis->method != SF_CONVOLVE; i++)
         add_digit(b, b->first_dim[a] + i, halved && i == 0,
                   halved && direct && i == axis->direct_count - 1);
@@ -411,8 +411,8 @@ static void add_axis(builder *b, int a) {
     convolution c = describe_convolution(b, a, halved);
     if (!b->failed)
         add_convolution(b, &c, halved);
-    if (!b->failed && packed)
-        add_unpacking(b, c.outer);
+    if (!b->failed && zipped)
+        add_unzipping(b, c.outer);
 }
 
 /* Redirects the last stage's results from shared to global memory. */

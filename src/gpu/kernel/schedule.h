@@ -44,7 +44,7 @@ typedef struct {
     bool spare; /* follows the tile, and holds Rader's elements 0 */
 } sf_layout;
 
-/* Rader permutes positions by powers of a generator; Bluestein pads them beyond `bound`. A packed
+/* Rader permutes positions by powers of a generator; Bluestein pads them beyond `bound`. A zipped
  * axis pairs k with `bound` - k. */
 typedef enum { SF_MAP_NONE, SF_MAP_PERMUTED, SF_MAP_BOUNDED, SF_MAP_PAIRED } sf_map;
 
@@ -70,8 +70,8 @@ typedef enum {
     SF_ACT_CHIRP,
     SF_ACT_FILTER,
     SF_ACT_RADER_FILTER,
-    SF_ACT_UNPACK, /* see sf_is_packed */
-    SF_ACT_SWAP    /* of real and imaginary parts: swap(FFT(swap(x))) is the inverse FFT */
+    SF_ACT_UNZIP, /* see sf_is_zipped */
+    SF_ACT_SWAP   /* of real and imaginary parts: swap(FFT(swap(x))) is the inverse FFT */
 } sf_action;
 
 /* Value j is multiplied by base[row] * high[j / split] * low[j % split], all in one column. With a

@@ -45,7 +45,7 @@ static bool take_lengths(int32_t *open, const sf_pass *kernel, const sf_pass *ti
     open[SF_OPEN_BOUND + SF_SIGNAL] = (int32_t)(is_long_chirp ? tiled->chirp_bound : length);
     open[SF_OPEN_BOUND + SF_SPECTRUM] = open[SF_OPEN_OUTPUTS] = (int32_t)outputs;
     open[SF_OPEN_LENGTH] = (int32_t)length;
-    if (sf_is_packed(kernel))
+    if (sf_is_zipped(kernel))
         open[SF_OPEN_LENGTH] = open[SF_OPEN_OUTPUTS] = (int32_t)(length / 2);
     open[SF_OPEN_NYQUIST_BIN] = (int32_t)(length % 2 ? 0 : length / 2);
     open[SF_OPEN_NYQUIST_COLUMN] = (int32_t)(tiled->nyquist_column ? tiled->nyquist_column : -1);
@@ -64,7 +64,7 @@ static bool take_lengths(int32_t *open, const sf_pass *kernel, const sf_pass *ti
 
 /* Axes of length 1 make up the loops that the pass lacks. */
 bool sf_lay_out_open_grid(sf_grid *grid, const sf_pass *kernel, sf_untiled_pass *wanted) {
-    if (sf_is_packed(kernel) && !sf_may_pack(wanted))
+    if (sf_is_zipped(kernel) && !sf_may_zip(wanted))
         return false;
     const int free_count = wanted->free_count;
     const bool has_lines = kernel->axis_count > 1;

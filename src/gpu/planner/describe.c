@@ -50,8 +50,8 @@ void sf_describe_pass(const sf_pass *pass, const sf_grid *grid, sf_text *text) {
         sf_print(text, sf_is_bulk(pass, sf_read_side(pass)) ? ", bulk in" : ", buffered in");
     if (pass->sides[sf_written_side(pass)].buffered)
         sf_print(text, sf_is_bulk(pass, sf_written_side(pass)) ? ", bulk out" : ", buffered out");
-    if (sf_is_packed(pass))
-        sf_print(text, ", packed");
+    if (sf_is_zipped(pass))
+        sf_print(text, ", zipped");
     if (pass->in_time)
         sf_print(text, ", DIT");
     if (pass->lines_first)

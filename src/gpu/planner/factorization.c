@@ -242,7 +242,7 @@ void sf_list_factorizations(sf_factorizations *factorizations, const sf_axis *ax
                             sf_axis_kind kind, sf_format working, bool spread) {
     const bool real = kind != SF_COMPLEX_AXIS;
     const int64_t whole_padding =
-        kind == SF_PACKABLE_AXIS
+        kind == SF_ZIPPABLE_AXIS
             ? sf_least_padding(axis->length / 2, axis->length / 2)
             : sf_least_padding(axis->length, real ? axis->length / 2 + 1 : axis->length);
     int64_t convolved = sf_convolved_part(axis->length, working), smooth = axis->length / convolved;
@@ -261,7 +261,7 @@ void sf_list_factorizations(sf_factorizations *factorizations, const sf_axis *ax
     }
     /* A real first stage of radix r keeps r/2 + 1 lines, which wastes much if r is small. */
     const bool tries_whole = smooth > 1 && smooth < 8;
-    if (tries_whole && kind == SF_PACKABLE_AXIS)
+    if (tries_whole && kind == SF_ZIPPABLE_AXIS)
         add_method(factorizations, (sf_factorization){.method = SF_BLUESTEIN},
                    no_sets(working, false, 2, spread), whole_padding, MOST_RADER);
     add_sets(&sets, smooth, 1);
@@ -272,7 +272,7 @@ void sf_list_factorizations(sf_factorizations *factorizations, const sf_axis *ax
         add_convolutions(factorizations, direct, convolved,
                          real && smooth == 1 ? convolved / 2 + 1 : convolved, working, spread);
     }
-    if (tries_whole && kind != SF_PACKABLE_AXIS)
+    if (tries_whole && kind != SF_ZIPPABLE_AXIS)
         add_convolutions(factorizations, (sf_factorization){0}, axis->length,
                          real ? axis->length / 2 + 1 : axis->length, working, spread);
 }

@@ -16,8 +16,8 @@ typedef struct {
     int count;
 } sf_factorizations;
 
-/* A packable axis is real too: see sf_is_packed. */
-typedef enum { SF_COMPLEX_AXIS, SF_REAL_AXIS, SF_PACKABLE_AXIS } sf_axis_kind;
+/* A zippable axis is real too: see sf_is_zipped. */
+typedef enum { SF_COMPLEX_AXIS, SF_REAL_AXIS, SF_ZIPPABLE_AXIS } sf_axis_kind;
 
 /* `axis` gives the length, and may prescribe SF_CONVOLVE, or SF_BLUESTEIN for the whole axis with
  * the least padding. With `spread`, the problem is too small to fill the GPU, and small radices may

@@ -84,7 +84,7 @@ static inline int64_t sf_rough_length(const sf_model *model, int64_t length, sf_
 
 static inline int64_t sf_footprint(const sf_model *model, int64_t length, bool real,
                                    sf_format working) {
-    /* Counting on the catalogue's packed rows is safe where several passes are tried as well. */
+    /* Counting on the catalogue's zipped rows is safe where several passes are tried as well. */
     if (model->generic && real && length % 2 == 0 && length > SF_LONG_CONVOLUTION)
         return sf_min(length, sf_generic_footprint(length, real));
     return model->generic ? sf_generic_footprint(length, real)

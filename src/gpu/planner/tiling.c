@@ -63,7 +63,7 @@ int64_t sf_block_capacity(const sf_model *model, sf_format working) {
 int64_t sf_line_bytes(const sf_untiled_pass *untiled) {
     const sf_pass *pass = &untiled->pass;
     int64_t bytes = 2 * sf_format_bytes(pass->working);
-    if (untiled->must_pack)
+    if (untiled->must_zip)
         return bytes * pass->axes[0].length;
     for (int a = 0; a < pass->axis_count; a++)
         bytes *= sf_line_footprint(pass->axes[a].length, a == 0 && pass->halved, pass->working);
@@ -77,7 +77,7 @@ int64_t sf_line_count(const sf_untiled_pass *untiled) {
     return lines;
 }
 
-bool sf_may_pack(const sf_untiled_pass *untiled) {
+bool sf_may_zip(const sf_untiled_pass *untiled) {
     const sf_pass *pass = &untiled->pass;
     const sf_side *sides = pass->sides;
     int64_t bits = pass->axes[0].length;
@@ -121,7 +121,7 @@ static void evaluate(sf_tiling *best, const search *s, const choice *c, bool car
     }
     trial.cluster = c->cluster;
     trial.lines_first = c->lines_first;
-    for (int side = SF_SIGNAL; side <= SF_SPECTRUM && !sf_is_packed(&trial); side++) {
+    for (int side = SF_SIGNAL; side <= SF_SPECTRUM && !sf_is_zipped(&trial); side++) {
         trial.sides[side].buffered = c->buffered[side] == SF_BUFFERED
                                          ? buffering_for(&trial, &best->grid, side)
                                          : c->buffered[side];
@@ -334,11 +334,11 @@ static void search_tilings(sf_tiling *tiling, const sf_model *model, const sf_un
         s.shortlist[i].us = INFINITY;
     int64_t line_bytes = sf_line_bytes(untiled);
     bool spread = line_bytes * sf_line_count(untiled) < (int64_t)model->gpu->sms * 32 * KB;
-    const bool packs = pass->open ? untiled->must_pack : sf_may_pack(untiled);
+    const bool zips = pass->open ? untiled->must_zip : sf_may_zip(untiled);
     for (int a = 0; a < pass->axis_count; a++) {
         sf_list_factorizations(&s.factorizations[a], &pass->axes[a],
                                a > 0 || !pass->halved ? SF_COMPLEX_AXIS
-                               : packs                ? SF_PACKABLE_AXIS
+                               : zips                 ? SF_ZIPPABLE_AXIS
                                                       : SF_REAL_AXIS,
                                pass->working, spread);
         if (s.factorizations[a].count == 0)

@@ -21,7 +21,7 @@ typedef struct {
     bool outer_loop;
     bool thorough;       /* worth a longer search */
     bool only_catalogue; /* as in its partition */
-    bool must_pack;      /* of an open pass with SF_BLUESTEIN: see sf_is_packed */
+    bool must_zip;       /* of an open pass with SF_BLUESTEIN: see sf_is_zipped */
     int32_t most_lines;  /* in a tile; 0 for any number */
 } sf_untiled_pass;
 
@@ -51,7 +51,7 @@ int64_t sf_line_count(const sf_untiled_pass *untiled);
 
 /* Whether the pass is only over real rows of an even length, whose pairs lie as complex values do.
  */
-bool sf_may_pack(const sf_untiled_pass *untiled);
+bool sf_may_zip(const sf_untiled_pass *untiled);
 
 /* rough_cost.c: about the microseconds of the best tiling, for a hundredth of the search's
  * effort. */

@@ -307,7 +307,7 @@ static void count_actions(sf_stage_work *w, const sf_schedule *s, const sf_stage
             w->other_instructions += stage->actions[i] == SF_ACT_RADER_FILTER ? 12 : 2;
             count_table(w, s, radix, varies);
             break;
-        case SF_ACT_UNPACK:
+        case SF_ACT_UNZIP:
             w->arithmetic += 12;
             w->other_instructions += 4;
             count_table(w, s, 1, varies);
