@@ -12,6 +12,7 @@
 
 #include "base/number.h"
 #include "base/os.h"
+#include "fit.h"
 #include "gpu/planner/catalogue.h"
 #include "stopwatch.h"
 #include "tools/prebuild/recipe.h"
@@ -59,9 +60,8 @@ static double bytes_at(const entry *e, int64_t batch) {
 
 /* A plan of the one pass, for this count of its slowest free axis. NULL if the recipe fails. */
 static sf_executable *load(const entry *e, const recipe *r, int64_t batch) {
-    sf_executable *made = calloc(1, sizeof *made);
-    sf_planned_pass *planned = calloc(1, sizeof *planned);
-    require(made && planned, "out of memory");
+    sf_executable *made = must(calloc(1, sizeof *made));
+    sf_planned_pass *planned = must(calloc(1, sizeof *planned));
     *made =
         (sf_executable){device, .plan = {planned, 1, {{0, 1, batch, batch}}, 1}, .references = 1};
     made->problem = (sf_problem){.reversed = e->reversed, .halved = SF_NONE};
@@ -79,11 +79,11 @@ static sf_executable *load(const entry *e, const recipe *r, int64_t batch) {
 }
 
 static double time_at(const entry *e, const recipe *r, int64_t batch, int64_t *steps) {
-    sf_executable *kernel = load(e, r, batch);
-    require(kernel, "a kernel does not load at another size");
-    const double us = time_kernel(kernel, kernel->plan.series, 0);
-    *steps = sf_steps_on_sm(&all.gpu, &kernel->plan.passes->tiling);
-    sf_executable_release(kernel);
+    sf_executable *loaded = load(e, r, batch);
+    require(loaded, "a kernel does not load at another size");
+    const double us = time_kernel(loaded, loaded->plan.series, 0);
+    *steps = sf_steps_on_sm(&all.gpu, &loaded->plan.passes->tiling);
+    sf_executable_release(loaded);
     return us;
 }
 

@@ -5,9 +5,6 @@
  * alike, and so only f32 has such passes. */
 #include "catalogue.h"
 
-#include <stdio.h>
-#include <stdlib.h>
-
 #include "base/number.h"
 #include "gpu/kernel/generic/schedule.h"
 #include "gpu/kernel/hermitian.h"
@@ -39,13 +36,6 @@ typedef struct {
     catalogue *so_far;
     skipfft_precision precision; /* of the entries that come next */
 } wish_list;
-
-void require(bool condition, const char *what) {
-    if (condition)
-        return;
-    fprintf(stderr, "The catalogue of kernels: %s. %s\n", what, sf_message());
-    exit(EXIT_FAILURE);
-}
 
 static int64_t complex_bytes(const wish_list *w) {
     return 2 * sf_format_bytes((sf_format)w->precision);

@@ -2,6 +2,9 @@
 #ifndef TOOLS_PREBUILD_CATALOGUE_H
 #define TOOLS_PREBUILD_CATALOGUE_H
 
+#include <stdio.h>
+#include <stdlib.h>
+
 #include "gpu/planner/subproblem.h"
 
 enum { MOST_KERNELS = 2048 };
@@ -26,6 +29,11 @@ typedef struct {
 void list_catalogue(catalogue *c, int arch);
 
 /* Ends the program unless the condition holds. */
-void require(bool condition, const char *what);
+static inline void require(bool condition, const char *what) {
+    if (condition)
+        return;
+    fprintf(stderr, "The catalogue of kernels: %s. %s\n", what, sf_message());
+    exit(EXIT_FAILURE);
+}
 
 #endif

@@ -85,7 +85,10 @@ bool sf_lay_out_open_grid(sf_grid *grid, const sf_pass *kernel, sf_untiled_pass 
 /* ---- Which is fastest ---- */
 
 int32_t sf_lines_in_step(const sf_pass *kernel) {
-    return (int32_t)1 << (sf_ceil_log2(sf_cut_width(kernel) + 1) - 1);
+    int32_t lines = 1;
+    while (2 * lines <= sf_cut_width(kernel))
+        lines *= 2;
+    return lines;
 }
 
 int64_t sf_steps_on_sm(const sf_gpu *gpu, const sf_tiling *tiling) {
