@@ -1,5 +1,5 @@
 /* Loading a module waits for all work in the context, and so does the first use of each kernel in
- * it, as the driver loads those lazily. Loading everything takes about 80 ms and up to 33 MB of the
+ * it, as the driver loads those lazily. Loading everything takes up to 0.2 s and about 40 MB of the
  * GPU's memory, so a program that plans while its GPU is idle gets only what it needs. But one that
  * has had to wait twice evidently plans while it works. It then gets all the rest, at that moment
  * when the GPU has just run dry, and waits no more. */
