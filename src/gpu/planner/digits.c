@@ -357,6 +357,7 @@ void sf_derive_pass(sf_untiled_pass *untiled, sf_planned_pass *planned, const sf
     untiled->free_count = untiled->most_lines = 0;
     untiled->only_catalogue = digits->partition->only_catalogue;
     untiled->thorough = digits->partition->pass_count == 1;
+    untiled->must_zip = false;
     pass->working = (uint8_t)sub->working;
     pass->reversed = sub->reversed != ctx.returning;
     pass->cluster = 1;
