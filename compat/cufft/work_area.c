@@ -7,11 +7,12 @@
 #include "context.h"
 #include "report.h"
 
-/* The first stream-ordered allocation takes many times longer than a small plan does. So small
- * areas are ordinary memory, and as freeing that waits for the device, they are kept for later
- * plans. All small areas together, in use or spare, stay within a budget, so releasing one never
- * has to free another. Each counts for at least LEAST_COST, which bounds their number too. */
-enum { SMALL_BYTES = 4 << 20, MOST_SPARE = 8, BUDGET_BYTES = 64 << 20, LEAST_COST = 256 << 10 };
+/* The first stream-ordered allocation takes about 10 ms, ten times as long as a plan whose kernels
+ * are ready. So small areas are ordinary memory, and as freeing that waits for the device, they are
+ * kept for later plans. All small areas together, in use or spare, stay within a budget, so
+ * releasing one never has to free another. Each counts for at least LEAST_COST, which bounds their
+ * number too. */
+enum { MOST_SPARE = 8, BUDGET_BYTES = 64 << 20, LEAST_COST = 256 << 10 };
 
 struct work_area {
     skipfft_device device;
@@ -62,10 +63,11 @@ static size_t cost_of(const work_area *area) {
     return area->bytes > LEAST_COST ? area->bytes : LEAST_COST;
 }
 
-/* Makes it small if the budget has room. */
+/* Makes it small if it takes at most half of what the budget has left. The other half is for lesser
+ * areas, which a few spare ones would otherwise shut out. */
 static void charge(work_area *area) {
     size_t total = small_bytes;
-    while (!area->budget && total + cost_of(area) <= BUDGET_BYTES)
+    while (!area->budget && cost_of(area) <= (BUDGET_BYTES - total) / 2)
         if (atomic_compare_exchange_weak(&small_bytes, &total, total + cost_of(area)))
             area->budget = &small_bytes;
 }
@@ -196,11 +198,9 @@ static bool take_spare(work_area *area) {
 
 /* Other areas are stream-ordered memory, which can be freed without waiting. */
 static int allocate_in_context(work_area *area) {
-    if (area->bytes <= SMALL_BYTES) {
-        if (take_spare(area))
-            return 0;
-        charge(area);
-    }
+    if (take_spare(area))
+        return 0;
+    charge(area);
     int error = sf_cu.cuEventCreate(&area->last_use, SF_CU_EVENT_DISABLE_TIMING);
     if (!error && !is_small(area))
         error = sf_cu.cuStreamCreate(&area->stream, SF_CU_STREAM_NON_BLOCKING);

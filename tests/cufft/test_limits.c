@@ -67,6 +67,25 @@ static void spare_work_areas_are_bounded(void) {
     CHECKF(held_bytes() < MIB, "%zu bytes stay held", held_bytes());
 }
 
+/* The MiB that stay held once a plan with a work area of `mib` MiB is destroyed. */
+static size_t mib_held_after(int mib) {
+    cufftHandle plan;
+    size_t bytes = 0;
+    CHECK_DONE(cufftPlan1d(&plan, 1 << 17, CUFFT_C2C, mib));
+    CHECK(cufftGetSize(plan, &bytes) == CUFFT_SUCCESS && bytes == (size_t)mib * MIB);
+    CHECK_DONE(cufftDestroy(plan));
+    return held_bytes() / MIB;
+}
+
+static void a_spare_work_area_leaves_room_for_lesser_ones(void) {
+    skipfft_dropin_release_caches();
+    CHECK(mib_held_after(33) == 0);
+    CHECK(mib_held_after(24) == 24);
+    CHECK(mib_held_after(16) == 24); /* it serves again */
+    CHECK(mib_held_after(32) == 24); /* this would fit, but leave only 8 */
+    CHECK(mib_held_after(4) == 28);
+}
+
 static void spare_work_areas_yield_to_a_new_plan(void) {
     cufftHandle plan, kept;
     size_t bytes = 0;
@@ -171,6 +190,7 @@ int main(int argc, char **argv) {
     begin_with_dropin(argc, argv);
     if (test_on_gpu()) {
         TEST_ADD(spare_work_areas_are_bounded, TEST_ALONE);
+        TEST_ADD(a_spare_work_area_leaves_room_for_lesser_ones, TEST_ALONE);
         TEST_ADD(spare_work_areas_yield_to_a_new_plan, TEST_ALONE);
         TEST_ADD(mirrors_are_bounded_and_yield, TEST_ALONE);
     } else {
