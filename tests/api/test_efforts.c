@@ -11,6 +11,7 @@
 typedef struct {
     skipfft_status status;
     skipfft_effort effort;
+    int passes;
     bool generic, has_clusters, is_zipped;
 } choice;
 
@@ -26,6 +27,7 @@ static choice choose(const char *text, skipfft_effort effort) {
     if (c.status == SKIPFFT_OK && CHECK_OK(skipfft_plan_query(plan, &info)) &&
         CHECK_OK(skipfft_plan_describe(plan, SKIPFFT_TEXT_SUMMARY, &summary))) {
         c.effort = info.effort;
+        c.passes = info.passes;
         c.generic = strstr(summary, "generic");
         c.has_clusters = strstr(summary, "blocks");
         c.is_zipped = strstr(summary, "zipped");
@@ -180,6 +182,22 @@ static void even_real_rows_are_zipped_where_their_layout_allows(void) {
     CHECK(choose("r2c f32 70000x4078 axes=1 arch=sm_90", SKIPFFT_EFFORT_TUNED).is_zipped);
 }
 
+/* Bin N/4 is its own partner in the unzipping, if there is one. */
+static void a_zipped_row_stores_its_mirror_image_too(void) {
+    static const char *const texts[] = {"c2c f32 3x4078", "c2c f64 3x4078 inverse norm=ortho",
+                                        "c2c f32 3x3964 out=1,-3"};
+    setenv("SKIPFFT_EFFORT", "tuned", 1);
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
+        char text[120];
+        snprintf(text, sizeof text, "%s axes=1 real_input", texts[i]);
+        const choice c = choose(text, SKIPFFT_EFFORT_DEFAULT);
+        CHECKF(c.is_zipped && c.passes == 1, "%s", text);
+        const problem p = problem_parse(test_device(), text);
+        verify_problem(&p);
+    }
+    unsetenv("SKIPFFT_EFFORT");
+}
+
 /* One row, a batch that fills no whole number of tiles, and rows with gaps between them. */
 static void add_rows(void) {
     static const char *const kinds[] = {"c2c", "r2c", "c2r"};
@@ -223,6 +241,7 @@ int main(int argc, char **argv) {
     TEST_ADD(a_row_with_a_small_prime_factor_takes_its_codelet, 0);
     TEST_ADD(a_long_row_with_one_middling_prime_compiles, 0);
     TEST_ADD(even_real_rows_are_zipped_where_their_layout_allows, 0);
+    TEST_ADD(a_zipped_row_stores_its_mirror_image_too, TEST_ALONE);
     add_rows();
     add_columns();
     return test_run();

@@ -80,6 +80,8 @@ static const char *const whole_spectra[] = {
     "c2c f32 260x280 real_input",
     "c2c f32 167x12 real_input",
     "c2c f64 40x53x6 axes=1,2 real_input",
+    "c2c f32 3x4078 axes=1 real_input",
+    "c2c f32 3x3964 axes=1 real_input inverse",
     "c2c f32 256x256 real_input",
     "c2c f32 3x40 axes=1 real_input in_shape=3x25 input=int16",
     "c2c f32 12x10 real_input in=20,2 out=10,1 in_place",

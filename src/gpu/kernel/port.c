@@ -289,6 +289,8 @@ void sf_apply_read_sign(const sf_emitter *e, const sf_item *item, int side, sf_c
 static sf_index bin_along(const sf_emitter *e, const sf_location *at, int axis) {
     if (axis == 0 && at->port->hermitian != SF_NONE)
         return at->hermitian;
+    if (at->port->map == SF_MAP_PAIRED)
+        return at->mapped;
     int dim = 0;
     while (e->schedule->dims[dim].axis != axis)
         dim++;

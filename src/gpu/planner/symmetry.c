@@ -18,8 +18,8 @@ bool sf_halves_on_gpu(sf_problem *half, const sf_problem *whole) {
 void sf_mirror_in_last_pass(sf_gpu_plan *plan, const sf_problem *half) {
     sf_pass *last = &plan->passes[plan->pass_count - 1].tiling.pass;
     const bool has_one_axis = half->transformed == 1U << half->halved;
-    last->fused.mirrors = (has_one_axis || plan->pass_count == 1) &&
-                          (last->halved || last->real_radix) && !sf_is_zipped(last);
+    last->fused.mirrors =
+        (has_one_axis || plan->pass_count == 1) && (last->halved || last->real_radix);
     /* Only threads can store a value twice. */
     if (last->fused.mirrors && sf_is_bulk(last, SF_SPECTRUM))
         last->sides[SF_SPECTRUM].buffered = SF_BUFFERED;
