@@ -9,10 +9,10 @@
 
 /* The first stream-ordered allocation takes about 10 ms, ten times as long as a plan whose kernels
  * are ready. So small areas are ordinary memory, and as freeing that waits for the device, they are
- * kept for later plans. All small areas together, in use or spare, stay within a budget, so
- * releasing one never has to free another. Each counts for at least LEAST_COST, which bounds their
+ * kept for later plans. All small areas together, in use or spare, stay within a budget, so none
+ * has to be freed until memory is short. Each counts for at least LEAST_COST, which bounds their
  * number too. */
-enum { MOST_SPARE = 8, BUDGET_BYTES = 64 << 20, LEAST_COST = 256 << 10 };
+enum { BUDGET_BYTES = 64 << 20, LEAST_COST = 256 << 10 };
 
 struct work_area {
     skipfft_device device;
@@ -139,20 +139,17 @@ static void free_all(work_area *area) {
     }
 }
 
-/* Frees the areas of a list after the first `kept`. */
-static void shorten(work_area **list, int kept) {
+static void free_list(work_area **list) {
     lock_lists();
-    while (*list && kept-- > 0)
-        list = &(*list)->next_unused;
-    work_area *rest = *list;
+    work_area *first = *list;
     *list = NULL;
     unlock_lists();
-    free_all(rest);
+    free_all(first);
 }
 
 void skipfft_dropin_release_caches(void) {
-    shorten(&unused, 0);
-    shorten(&spare, 0);
+    free_list(&unused);
+    free_list(&spare);
     skipfft_release_caches();
 }
 
@@ -168,19 +165,19 @@ void work_area_release(work_area *area) {
     if (!area)
         return;
     drop(area);
-    shorten(&unused, 0);
+    free_list(&unused);
 }
 
 /* A graph would not wait for an earlier plan's work, so that must be over. */
-static bool can_replace(const work_area *old, const work_area *area) {
+static bool can_replace(const work_area *old, const work_area *area, size_t most_bytes) {
     return old->context_id == area->context_id && old->bytes >= area->bytes &&
-           old->bytes / 2 <= area->bytes && sf_cu.cuEventQuery(old->last_use) == 0;
+           old->bytes <= most_bytes && sf_cu.cuEventQuery(old->last_use) == 0;
 }
 
-static bool take_spare(work_area *area) {
+static bool take_spare(work_area *area, size_t most_bytes) {
     lock_lists();
     work_area **link = &spare;
-    while (*link && !can_replace(*link, area))
+    while (*link && !can_replace(*link, area, most_bytes))
         link = &(*link)->next_unused;
     work_area *old = *link;
     if (old)
@@ -196,11 +193,14 @@ static bool take_spare(work_area *area) {
     return true;
 }
 
-/* Other areas are stream-ordered memory, which can be freed without waiting. */
+/* In the order of preference: a spare area of about the right size, a new small one, any spare one
+ * that is large enough, and stream-ordered memory, which can be freed without waiting. */
 static int allocate_in_context(work_area *area) {
-    if (take_spare(area))
+    if (take_spare(area, 2 * cost_of(area)))
         return 0;
     charge(area);
+    if (!is_small(area) && take_spare(area, BUDGET_BYTES))
+        return 0;
     int error = sf_cu.cuEventCreate(&area->last_use, SF_CU_EVENT_DISABLE_TIMING);
     if (!error && !is_small(area))
         error = sf_cu.cuStreamCreate(&area->stream, SF_CU_STREAM_NON_BLOCKING);
@@ -241,8 +241,7 @@ static cufftResult allocate_on_gpu(const char *call, work_area *area) {
 
 cufftResult work_area_create(const char *call, skipfft_device device, size_t bytes,
                              work_area **area) {
-    shorten(&unused, 0);
-    shorten(&spare, MOST_SPARE);
+    free_list(&unused);
     work_area *made = calloc(1, sizeof *made);
     if (!made)
         return refuse(call, CUFFT_ALLOC_FAILED, "no host memory for a work area");

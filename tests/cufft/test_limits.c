@@ -86,14 +86,19 @@ static void a_spare_work_area_leaves_room_for_lesser_ones(void) {
     CHECK(mib_held_after(4) == 28);
 }
 
+/* To free ordinary memory would wait for the GPU. */
+static void planning_frees_no_spare_work_area(void) {
+    use_many_work_areas(1 << 17);
+    const size_t held = held_bytes() / MIB;
+    CHECK(held > 48);
+    CHECK(mib_held_after(8) == held);
+}
+
 static void spare_work_areas_yield_to_a_new_plan(void) {
     cufftHandle plan, kept;
     size_t bytes = 0;
     REQUIRE_DONE(cufftPlan1d(&kept, 1 << 20, CUFFT_C2C, 1));
     use_many_work_areas(1 << 19);
-    /* Planning trims the spare areas to eight, so the ballast comes after such a plan. */
-    CHECK_DONE(cufftPlan1d(&plan, 1 << 19, CUFFT_C2C, 1));
-    CHECK_DONE(cufftDestroy(plan));
     ballast all = {.count = 0};
     fill_device(&all);
     CHECK_DONE(cufftPlan1d(&plan, 1 << 20, CUFFT_C2C, 1));
@@ -191,6 +196,7 @@ int main(int argc, char **argv) {
     if (test_on_gpu()) {
         TEST_ADD(spare_work_areas_are_bounded, TEST_ALONE);
         TEST_ADD(a_spare_work_area_leaves_room_for_lesser_ones, TEST_ALONE);
+        TEST_ADD(planning_frees_no_spare_work_area, TEST_ALONE);
         TEST_ADD(spare_work_areas_yield_to_a_new_plan, TEST_ALONE);
         TEST_ADD(mirrors_are_bounded_and_yield, TEST_ALONE);
     } else {
