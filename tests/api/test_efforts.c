@@ -188,9 +188,10 @@ static void a_zipped_row_stores_its_mirror_image_too(void) {
                                         "c2c f32 3x3964 out=1,-3"};
     setenv("SKIPFFT_EFFORT", "tuned", 1);
     for (size_t i = 0; i < COUNT_OF(texts); i++) {
-        char text[120];
+        char text[80], described[120];
         snprintf(text, sizeof text, "%s axes=1 real_input", texts[i]);
-        const choice c = choose(text, SKIPFFT_EFFORT_DEFAULT);
+        snprintf(described, sizeof described, "%s arch=sm_90", text);
+        const choice c = choose(described, SKIPFFT_EFFORT_DEFAULT);
         CHECKF(c.is_zipped && c.passes == 1, "%s", text);
         const problem p = problem_parse(test_device(), text);
         verify_problem(&p);

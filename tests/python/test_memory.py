@@ -52,6 +52,7 @@ def test_the_plans_of_xlas_programs(place):
 
 @only_on("cupy")
 def test_long_lengths_on_a_gpu(place):
+    """The free memory is the whole GPU's, so no other process may allocate meanwhile."""
     cupy = place.cupy
     x, free = cupy.ones(9_000_000, "float32"), cupy.cuda.runtime.memGetInfo
     skipfft.rfft(x[:100])
