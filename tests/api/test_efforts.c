@@ -159,12 +159,15 @@ static void a_row_with_a_small_prime_factor_takes_its_codelet(void) {
     CHECK(is_prebuilt_by_default("r2c f32 100x32750 axes=1 arch=sm_90"));
 }
 
-static void check_zipping(const char *text, bool expected) {
+/* Also checks the result. Returns the passes. */
+static int check_zipping(const char *text, bool expected) {
     char described[120];
     snprintf(described, sizeof described, "%s arch=sm_90", text);
-    CHECKF(choose(described, SKIPFFT_EFFORT_DEFAULT).is_zipped == expected, "%s", text);
+    const choice c = choose(described, SKIPFFT_EFFORT_DEFAULT);
+    CHECKF(c.is_zipped == expected, "%s", text);
     const problem p = problem_parse(test_device(), text);
     verify_problem(&p);
+    return c.passes;
 }
 
 /* 4078 = 2 x 2039, 3372 = 12 x 281, and 23108 = 4 x 53 x 109 fits a block only if zipped. */
@@ -184,18 +187,10 @@ static void even_real_rows_are_zipped_where_their_layout_allows(void) {
 
 /* Bin N/4 is its own partner in the unzipping, if there is one. */
 static void a_zipped_row_stores_its_mirror_image_too(void) {
-    static const char *const texts[] = {"c2c f32 3x4078", "c2c f64 3x4078 inverse norm=ortho",
-                                        "c2c f32 3x3964 out=1,-3"};
     setenv("SKIPFFT_EFFORT", "tuned", 1);
-    for (size_t i = 0; i < COUNT_OF(texts); i++) {
-        char text[80], described[120];
-        snprintf(text, sizeof text, "%s axes=1 real_input", texts[i]);
-        snprintf(described, sizeof described, "%s arch=sm_90", text);
-        const choice c = choose(described, SKIPFFT_EFFORT_DEFAULT);
-        CHECKF(c.is_zipped && c.passes == 1, "%s", text);
-        const problem p = problem_parse(test_device(), text);
-        verify_problem(&p);
-    }
+    CHECK(check_zipping("c2c f32 3x4078 axes=1 real_input", true) == 1);
+    CHECK(check_zipping("c2c f64 3x4078 axes=1 real_input inverse norm=ortho", true) == 1);
+    CHECK(check_zipping("c2c f32 3x3964 axes=1 real_input out=1,-3", true) == 1);
     unsetenv("SKIPFFT_EFFORT");
 }
 

@@ -121,7 +121,7 @@ def test_other_threads_run_meanwhile():
         gate.set()
         deadline = time.monotonic() + 10
         while not progress and time.monotonic() < deadline:
-            plan(x, out=out)
+            assert plan(x, out=out) is out
         assert progress
     finally:
         sys.setswitchinterval(interval)
